@@ -1,0 +1,7 @@
+"""Key point analysis for legal text: a table of premises goes in, an `Analysis` comes out."""
+
+from kpa_lib.analysis import Analysis
+from kpa_lib.pipeline import analyze, match
+from kpa_lib.version import __version__
+
+__all__ = ["Analysis", "__version__", "analyze", "match"]

@@ -1,0 +1,58 @@
+"""What a method gets and what it returns. Grouping, deduplication and counting are the pipeline's job."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Protocol
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Group:
+    """The distinct, non-blank premises of one group, sorted, so that row order cannot matter."""
+
+    texts: list[str]
+    weights: np.ndarray
+    """How many input rows have each text."""
+    speakers: list[str | None]
+    """Who says each text, where all its rows agree."""
+    topic: str | None = None
+    """The `topic` column, where the whole group shares one."""
+    limit: int | None = None
+    """The user's `max_key_points`. The pipeline enforces it; a method may plan for it."""
+
+
+@dataclass(frozen=True)
+class KeyPoint:
+    text: str
+    source: int | None = None
+    """The position in `Group.texts` of the premise that it was taken from."""
+    speaker: str | None = None
+    """Defaults to the speaker of the source."""
+    supplied: bool = False
+    """The user wrote it, so it stays even with fewer than two premises."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A group's key points, and the nearest one for each of its texts."""
+
+    key_points: list[KeyPoint]
+    nearest: np.ndarray
+    """A position in `key_points` for each text, or -1."""
+    scores: np.ndarray
+    threshold: float | None = None
+    """A text that scores less than this is unmatched. With None, every `nearest` counts."""
+    notes: list[str] = field(default_factory=list)
+    """What the reader should know: a cap that applied, or why nothing was found."""
+
+    @classmethod
+    def nothing(cls, group: Group, reason: str) -> "Finding":
+        return cls([], np.full(len(group.texts), -1), np.full(len(group.texts), np.nan), notes=[reason])
+
+
+class Method(Protocol):
+    """A frozen dataclass of settings."""
+
+    name: ClassVar[str]
+
+    def find(self, group: Group) -> Finding: ...

@@ -1,0 +1,87 @@
+"""The table that every analysis starts from."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+MAX_PREMISE_CHARACTERS = 100_000
+
+Premises = pd.DataFrame | pd.Series | Iterable[str | None]
+Grouping = str | Sequence[str] | None
+
+
+def as_premises(premises: Premises) -> pd.DataFrame:
+    """A checked copy with `premise_id` and `text`. Premises without ids are numbered from 0."""
+    table = as_table(premises, "premises", "premise_id")
+    if "premise_id" not in table:
+        table.insert(0, "premise_id", range(len(table)))
+    if not (tidy(table["text"]) != "").any():
+        raise ValueError("There are no premises: the input is empty, or every text in it is blank.")
+    return table
+
+
+def as_table(texts: Premises, what: str, id_column: str) -> pd.DataFrame:
+    """Strings, a Series or a DataFrame as a DataFrame with a `text` column, and sound ids if it has any."""
+    if isinstance(texts, str | bytes | dict) or not isinstance(texts, Iterable):
+        raise TypeError(
+            f"The {what} must be a list of strings, a Series or a DataFrame, not a {type(texts).__name__}. "
+            "To read a file, use read_premises or read_judgments."
+        )
+    table = (
+        texts.reset_index(drop=True)
+        if isinstance(texts, pd.DataFrame)
+        else pd.DataFrame({"text": list(texts)})
+    )
+    if table.columns.has_duplicates:
+        raise ValueError(
+            f"The {what} have two columns named {table.columns[table.columns.duplicated()][0]!r}."
+        )
+    if "text" not in table:
+        raise ValueError(f"The {what} need a 'text' column. Their columns are {list(table.columns)}.")
+    for row, text in table["text"].dropna().items():
+        if not isinstance(text, str):
+            raise TypeError(f"Row {row} of the {what} holds {text!r:.60} where text is expected.")
+        if len(text) > MAX_PREMISE_CHARACTERS:
+            raise ValueError(
+                f"Row {row} of the {what} has {len(text):,} characters; the limit is {MAX_PREMISE_CHARACTERS:,}. "
+                "For whole judgments, use read_judgments."
+            )
+    if id_column in table:
+        ids = table[id_column]
+        if ids.isna().any():
+            raise ValueError(f"{id_column} is missing in row {ids.isna().idxmax()} of the {what}.")
+        if ids.duplicated().any():
+            raise ValueError(
+                f"{id_column} must be unique, but {ids[ids.duplicated()].tolist()[0]!r} repeats."
+            )
+    return table
+
+
+def tidy(texts: pd.Series) -> pd.Series:
+    """Texts as the models see them: single spaces, valid Unicode, and "" where missing."""
+    cleaned = [
+        " ".join(t.split()).encode(errors="replace").decode() if isinstance(t, str) else "" for t in texts
+    ]
+    return pd.Series(cleaned, texts.index, dtype=object)
+
+
+def grouping_columns(premises: pd.DataFrame, by: Grouping) -> list[str]:
+    """`by` as a list of columns. The default, `"document"`, is one group where there is no such column."""
+    if by is None or (by == "document" and "document" not in premises):
+        return []
+    columns = [by] if isinstance(by, str) else list(dict.fromkeys(by))
+    for column in columns:
+        if column not in premises:
+            raise ValueError(f"Cannot group by {column!r}. The columns are {list(premises.columns)}.")
+        if column in ("key_point_id", "text", "count", "share", "score", "source_id", "documents", "parent"):
+            raise ValueError(
+                f"Cannot group by {column!r}, which results use for a column of their own. Rename it."
+            )
+    return columns
+
+
+def group_numbers(table: pd.DataFrame, by: list[str]) -> pd.Series:
+    """The number of each row's group, in sorted order. A missing value is a group like any other."""
+    if not by:
+        return pd.Series(0, table.index)
+    return table.groupby(by, dropna=False, observed=True).ngroup()

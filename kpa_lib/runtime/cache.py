@@ -1,0 +1,93 @@
+"""Vectors on disk, under a hash of the model, its weights and the text. The text itself is never stored."""
+
+import hashlib
+import os
+import sqlite3
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from kpa_lib.runtime.progress import in_parallel
+
+MAX_BYTES = 1 << 30
+_CHUNK = 512  # Texts computed between two commits: the most that an interrupted run loses.
+
+Input = TypeVar("Input", str, tuple[str, str])
+
+
+def cache_folder(name: str) -> Path:
+    """A subfolder of the cache that only this user can read."""
+    folder = Path(os.environ.get("KPA_CACHE_DIR") or user_cache_path("kpa_lib")).expanduser() / name
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def cached(model: str, inputs: Sequence[Input], compute: Callable[[list[Input]], np.ndarray]) -> np.ndarray:
+    """One vector per input. `compute` sees each input once, and only if the cache lacks it."""
+    keys = {item: hashlib.blake2b(ascii((model, item)).encode(), digest_size=16).digest() for item in inputs}
+    vectors = _read(list(keys.values()))
+    missing = sorted(
+        (item for item, key in keys.items() if key not in vectors), key=lambda x: (len(repr(x)), x)
+    )
+    chunks = [missing[start : start + _CHUNK] for start in range(0, len(missing), _CHUNK)]
+    for chunk, computed in zip(chunks, in_parallel(compute, chunks, "Encoding"), strict=True):
+        new = {keys[item]: vector for item, vector in zip(chunk, computed.astype(np.float32), strict=True)}
+        _write(new)
+        vectors |= new
+    return np.array([vectors[keys[item]] for item in inputs])
+
+
+def _enabled() -> bool:
+    return os.environ.get("KPA_NO_CACHE", "") in ("", "0")
+
+
+@contextmanager
+def _database() -> Iterator[sqlite3.Connection]:
+    path = cache_folder("vectors") / "vectors.sqlite"
+    with closing(sqlite3.connect(path, timeout=60)) as database, database:
+        database.execute(
+            "PRAGMA synchronous = OFF"
+        )  # The journal still undoes a killed run's half-made write.
+        database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB UNIQUE, vector BLOB)")
+        yield database
+
+
+@contextmanager
+def _dispensable() -> Iterator[None]:
+    """A cache that is full, read-only or damaged costs time, never the result."""
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        warnings.warn(f"The vector cache is not in use: {error}", stacklevel=1)
+    except sqlite3.DatabaseError:
+        with suppress(OSError):
+            (cache_folder("vectors") / "vectors.sqlite").unlink()
+
+
+def _read(keys: list[bytes]) -> dict[bytes, np.ndarray]:
+    found: dict[bytes, np.ndarray] = {}
+    if _enabled():
+        with _dispensable(), _database() as database:
+            for start in range(0, len(keys), _CHUNK):
+                batch = keys[start : start + _CHUNK]
+                rows = database.execute(
+                    f"SELECT * FROM vectors WHERE key IN ({','.join('?' * len(batch))})", batch
+                )
+                found |= {key: np.frombuffer(vector, np.float32) for key, vector in rows}
+    return found
+
+
+def _write(vectors: dict[bytes, np.ndarray]) -> None:
+    if _enabled():
+        with _dispensable(), _database() as database:
+            rows = [(key, vector.tobytes()) for key, vector in vectors.items()]
+            database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+            used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+            oldest = f"DELETE FROM vectors WHERE rowid IN (SELECT rowid FROM vectors ORDER BY rowid LIMIT {_CHUNK})"
+            while database.execute(used).fetchone()[0] > MAX_BYTES and database.execute(oldest).rowcount:
+                pass

@@ -1,0 +1,23 @@
+"""The one loop over independent pieces of work."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> Iterator[Result]:
+    """`work(item)` for each item, in order, with a progress bar once it takes a while.
+
+    Items run one after another (the models use every core already) unless the caller has
+    chosen a backend with `joblib.parallel_config`.
+    """
+    if len(items) <= 1:
+        yield from map(work, items)
+        return
+    from joblib import Parallel, delayed
+    from tqdm import tqdm
+
+    results = Parallel(return_as="generator")(delayed(work)(item) for item in items)
+    yield from tqdm(results, label, len(items), leave=False, delay=2, mininterval=1)

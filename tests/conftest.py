@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data_dir():
+    """The folder of public data. A test that asks for it is skipped without one."""
+    if not os.environ.get("KPA_DATA_DIR"):
+        pytest.skip("needs the real corpus: set KPA_DATA_DIR to a folder that holds it (see data/README.md)")
+    return Path(os.environ["KPA_DATA_DIR"])
