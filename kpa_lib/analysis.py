@@ -1,6 +1,7 @@
 """The result of an analysis."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,40 @@ class Analysis:
             self._nearest,
             self.settings | {"threshold": resolve_threshold(threshold)},
         )
+
+    def to_html(self, path: str | Path) -> None:
+        """Write a report as one self-contained page."""
+        from kpa_lib.views.report import write_report
+
+        write_report(self, path)
+
+    def to_excel(self, path: str | Path) -> None:
+        """Write a workbook with the key points, the matches and the settings."""
+        from kpa_lib.views.sheets import write_excel
+
+        write_excel(self, path)
+
+    def to_csv(self, path: str | Path) -> None:
+        """Write a row per premise, with the text of its key point."""
+        from kpa_lib.views.sheets import write_csv
+
+        write_csv(self, path)
+
+    def save(self, path: str | Path) -> None:
+        """Write JSON that `load_analysis` reads back."""
+        from kpa_lib.storage import save_analysis
+
+        save_analysis(self, path)
+
+    def __repr__(self) -> str:
+        from kpa_lib.views.text import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from kpa_lib.views.report import notebook_html
+
+        return notebook_html(self)
 
 
 def tally(

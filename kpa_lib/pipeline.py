@@ -73,7 +73,7 @@ def match(
     premises: Premises,
     key_points: Premises | Analysis,
     *,
-    by: Grouping = "document",
+    by: Grouping = "auto",
     threshold: float | str = "normal",
     matcher: str | Path | Matcher = "default",
 ) -> Analysis:
@@ -83,12 +83,17 @@ def match(
         premises: As for `analyze`.
         key_points: Strings, a table with a `text` column, or an earlier `Analysis`. Key points in a table
             with the grouping columns apply to their own group; any others apply to every group.
-        by: The column or columns that make a group. `None` pools all premises.
+        by: The column or columns that make a group. `None` pools all premises. By default the premises are
+            grouped as the key points are: by the `Analysis`'s groups, by a table's `document`, or not at all.
         threshold: The least probability that counts as a match: a number, `"strict"`, `"normal"` or
             `"loose"`. With 0, every premise is matched.
         matcher: `"default"`, `"cosine"`, an encoder's name, a fine-tuned matcher's folder or your own object.
     """
     least = resolve_threshold(threshold)
+    if by == "auto" and isinstance(key_points, Analysis):
+        by = key_points.settings["by"]
+    elif by == "auto":
+        by = "document" if isinstance(key_points, pd.DataFrame) and "document" in key_points else None
     table, columns = _prepare(premises, by)
     pool = _supplied(key_points, table, columns)
     numbers = group_numbers(pd.concat([table[columns], pool[columns]], ignore_index=True), columns).to_numpy()

@@ -1,16 +1,18 @@
 """Splits legal text into sentences, and sentences into words."""
 
 import re
-from functools import cache
-from typing import Any
 
-_ABBREVIATIONS = """
-    al app appl apps art arts c cf ch cit cl co comm corp d.r dec doc dr e.g ed eds etc eur ff h.r i.e ibid id inc
-    j jj l.j loc ltd m mm mr mrs ms no nos nr op p para paras pp prof pt reg rep s sch sec seq ss st supp u.k u.s v
-    viz vol vs cir ct ann stat u.s.c jan feb apr aug sept oct nov
-"""
-_POSSIBLE_END = re.compile(r"[.?!][\"'’”)\]]*\s+\S")
-_LABEL = re.compile(r"[\"“(]?(?:\d{1,4}|[A-Za-z]|[IVX]+)[.)]")
+_ABBREVIATIONS = frozenset(
+    """
+    al ann app appl apps apr art arts aug cf ch cir cit cl co comm corp ct dec doc dr ed eds eur feb ff ibid id inc
+    jan jj loc ltd mm mr mrs ms no nos nov nr oct op para paras pp prof pt reg rep sch sec sept seq ss st stat supp
+    viz vol vs
+    """.split()  # noqa: SIM905
+)
+_END = re.compile(r"(?<=[.?!])[\"'’”)\]]* (?=[\"“‘(\[]*[^\W_])")
+_INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)*[^\W\d]")
+_LABEL = re.compile(r"(?:^|[:;] )[\"“‘(]?(?:\d{1,4}|[IVX]+)\.$")
+_OPENER = re.compile(r"(?:The|It|In|This|That|These|They|He|She|There|However|Accordingly|Moreover)\b")
 _WORD = re.compile(r"\w+(?:[-'’/]\w+)*")
 
 
@@ -20,15 +22,12 @@ def split_sentences(text: str) -> list[str]:
     Citations such as "no. 12345/67, para. 4" stay whole, and a paragraph number stays with what follows it.
     """
     text = " ".join(text.split())
-    if not _POSSIBLE_END.search(text):
-        return [text] if text else []
-    sentences: list[str] = []
-    for piece in _punkt().tokenize(text):
-        if sentences and (_LABEL.fullmatch(sentences[-1]) or piece[0] in ".,;)"):
-            sentences[-1] += " " + piece
-        else:
-            sentences.append(piece)
-    return sentences
+    sentences, start = [], 0
+    for end in _END.finditer(text):
+        if _ends_sentence(text[max(start, end.start() - 30) : end.start()], text[end.end() : end.end() + 16]):
+            sentences.append(text[start : end.end() - 1])
+            start = end.end()
+    return [*sentences, text[start:]] if text else []
 
 
 def words(text: str) -> list[str]:
@@ -36,10 +35,10 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-@cache
-def _punkt() -> Any:
-    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
-
-    parameters = PunktParameters()
-    parameters.abbrev_types = set(_ABBREVIATIONS.split())
-    return PunktSentenceTokenizer(parameters)
+def _ends_sentence(before: str, after: str) -> bool:
+    if after.lstrip("\"“‘([")[:1].islower() or _LABEL.search(before) or before.endswith("..."):
+        return False
+    last = before.rpartition(" ")[2].lstrip("\"“‘([")[:-1]
+    if last.lower() in _ABBREVIATIONS or _INITIALS.fullmatch(last):
+        return last.lower() not in ("v", "vs", "cf", "e.g", "i.e") and bool(_OPENER.match(after))
+    return True
