@@ -1,0 +1,136 @@
+"""The bundled sample and the public corpora, as tables. `data/README.md` gives their credits."""
+
+import json
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from kpa_lib.sources.downloads import fetch
+
+PUBLISHED = {
+    "candidates": "results_judgments_separately.xlsx",
+    "candidates-pooled": "results_judgments_separately.xlsx",
+    "legal-pegasus": "echr_arguments_kp_berttopic_peg_l.xls",
+    "lexrank": "echr_arguments_kp_berttopic_lex_rank.xls",
+    "pagerank-quantitative": "result_kp.json",
+    "pagerank-clustering": "result_kp_cluser_legalbert.json",
+}
+
+
+class ArgKP(NamedTuple):
+    """One split of ArgKP-2021. A pair that `labels` lacks is one on which the annotators did not agree."""
+
+    arguments: pd.DataFrame  # premise_id, text, topic, stance
+    key_points: pd.DataFrame  # key_point_id, text, topic, stance
+    labels: pd.DataFrame  # premise_id, key_point_id, label
+
+
+def load_sample() -> pd.DataFrame:
+    """The premises of five invented, model-written judgments: `premise_id`, `text`, `document`, `speaker`."""
+    here = Path(__file__)
+    in_wheel, in_checkout = here.with_name("sample.csv"), here.parents[2] / "data" / "sample.csv"
+    return pd.read_csv(in_wheel if in_wheel.exists() else in_checkout, dtype=str)
+
+
+def load_echr() -> pd.DataFrame:
+    """The 1,951 premises of the ECHR corpus (Poudyal et al. 2020), downloaded on first use.
+
+    The columns are `premise_id` (such as `"00-001"`), `text`, `document` (such as `"00.txt"`) and
+    `clause_id`, the corpus's own id. A judgment's premises come in the order of its arguments.
+    """
+    rows = []
+    for judgment in sorted(echr_corpus(), key=lambda judgment: judgment["name"]):
+        name = judgment["name"]
+        spans = {clause["_id"]: slice(clause["start"], clause["end"]) for clause in judgment["clauses"]}
+        clauses = [clause for argument in judgment["arguments"] for clause in argument["premises"]]
+        for number, clause in enumerate(clauses, 1):
+            text = _one_line(judgment["text"][spans[clause]])  # Offsets count the CRLFs, so slice first.
+            rows.append((f"{Path(name).stem}-{number:03}", text, name, clause))
+    return pd.DataFrame(rows, columns=["premise_id", "text", "document", "clause_id"])
+
+
+def echr_corpus() -> list[dict[str, Any]]:
+    """The ECHR corpus as released: each judgment's `name`, `text`, `clauses` and `arguments`."""
+    return json.loads(fetch("echr/ECHR_Corpus.json").read_bytes())
+
+
+def load_argkp(split: str = "dev") -> ArgKP:
+    """ArgKP-2021 (Bar-Haim et al. 2020): `"train"`, `"dev"` or `"test"`, downloaded on first use."""
+    _check("ArgKP split", split, ["train", "dev", "test"])
+    names = {"arg_id": "premise_id", "argument": "text", "key_point": "text"}
+    return ArgKP(*(_csv(f"argkp/{part}_{split}.csv").rename(columns=names) for part in ArgKP._fields))
+
+
+def load_argq(split: str) -> pd.DataFrame:
+    """IBM-ArgQ-Rank-30k (Gretz et al. 2020), `"train"` or `"test"`, in file order. `label` is the quality."""
+    _check("ArgQ split", split, ["train", "test"])
+    return _csv(f"argq/{split}_30k.csv")
+
+
+def load_published(name: str) -> pd.DataFrame:
+    """An output that the paper's authors released (Sultan, Dhahri and Mardan 2022).
+
+    - Method I, `"candidates"` and `"candidates-pooled"`: `key_point`, `text` (the matched sentences) and
+      `score`. The release names no judgment or premise.
+    - Method II, `"legal-pegasus"` and `"lexrank"`: `premise_id`, `text`, `document` and `key_point`,
+      row for row as in `load_echr`.
+    - Method III, `"pagerank-quantitative"` and `"pagerank-clustering"`: `document` and `key_point`.
+      The release holds no matches.
+    """
+    _check("published output", name, PUBLISHED)
+    path = fetch(f"published/{PUBLISHED[name]}")
+    if name.startswith("candidates"):
+        sheet = "KPForAllTexts" if name.endswith("pooled") else "KPPerTextSeparately"
+        table = pd.read_excel(
+            path, sheet, header=None, names=["key_point", "text", "score"], engine="calamine"
+        )
+        table["text"] = table["text"].map(_one_line)
+    elif name.startswith("pagerank"):
+        rows = [
+            (section.removeprefix("section ").replace("kp", ".txt"), point)
+            for section, points in json.loads(path.read_bytes()).items()
+            for point in points
+        ]
+        table = pd.DataFrame(rows, columns=["document", "key_point"])
+    else:
+        released = pd.read_excel(path, engine="calamine").sort_values(["name", "id"])
+        table = load_echr().drop(columns="clause_id").assign(key_point=released["kp"].to_numpy())
+    return table.assign(key_point=table["key_point"].map(_one_line))
+
+
+def load_corpus(name: str) -> pd.DataFrame:
+    """The premises of `"echr"` or `"sample"`, for a notebook that takes the corpus as a parameter."""
+    loaders = {"echr": load_echr, "sample": load_sample}
+    _check("corpus", name, loaders)
+    return loaders[name]()
+
+
+def find_judgment(premises: pd.DataFrame, judgment: str | int) -> str:
+    """The `document` that a notebook parameter names. `0`, `"00"` and `"00.txt"` all find `"00.txt"`."""
+    documents = sorted(premises["document"].dropna().unique())
+    if judgment in documents:
+        return str(judgment)
+    found = [document for document in documents if _bare(document) == _bare(judgment)]
+    if len(found) != 1:
+        raise ValueError(f"No single judgment is named {judgment!r}. Choose from: {', '.join(documents)}.")
+    return found[0]
+
+
+def _bare(name: str | int) -> str | int:
+    stem = Path(str(name)).stem.casefold()
+    return int(stem) if stem.isdecimal() else stem
+
+
+def _check(what: str, name: str, choices: Collection[str]) -> None:
+    if name not in choices:
+        raise ValueError(f"There is no {what} named {name!r}. Choose from: {', '.join(choices)}.")
+
+
+def _csv(name: str) -> pd.DataFrame:
+    return pd.read_csv(fetch(name), keep_default_na=False)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
