@@ -1,6 +1,7 @@
 """The bundled sample and the public corpora, as tables. `data/README.md` gives their credits."""
 
 import json
+import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -86,7 +87,10 @@ def load_published(name: str) -> pd.DataFrame:
         table = pd.read_excel(
             path, sheet, header=None, names=["key_point", "text", "score"], engine="calamine"
         )
-        table["text"] = table["text"].map(_one_line)
+        table = table[table["score"] != "match_score"]  # The sheets were sorted along with their headers.
+        table = (
+            table.assign(text=table["text"].map(_one_line)).astype({"score": float}).reset_index(drop=True)
+        )
     elif name.startswith("pagerank"):
         rows = [
             (section.removeprefix("section ").replace("kp", ".txt"), point)
@@ -119,8 +123,9 @@ def find_judgment(premises: pd.DataFrame, judgment: str | int) -> str:
 
 
 def _bare(name: str | int) -> str | int:
-    stem = Path(str(name)).stem.casefold()
-    return int(stem) if stem.isdecimal() else stem
+    """A name's opening number, or else the name without its extension."""
+    number = re.match(r"\d+\b", str(name))
+    return int(number[0]) if number else Path(str(name)).stem
 
 
 def _check(what: str, name: str, choices: Collection[str]) -> None:
