@@ -1,0 +1,120 @@
+"""A user's own table of premises or key points."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from kpa_lib.premises import as_premises
+from kpa_lib.sources.files import check_size, read_text
+from kpa_lib.sources.tabular.delimited import read_delimited, read_lines
+from kpa_lib.sources.tabular.grid import as_text, key
+from kpa_lib.sources.tabular.records import read_records
+from kpa_lib.sources.tabular.workbook import read_workbook
+
+_TEXT_FORMATS = {
+    ".csv": read_delimited,
+    ".tsv": read_delimited,
+    ".json": read_records,
+    ".jsonl": read_records,
+    ".ndjson": read_records,
+    ".txt": read_lines,
+    "": read_lines,
+}
+_WORKBOOKS = (".xlsx", ".xlsm")
+_UNITS = ("premise", "argument", "sentence", "key_point")
+_TEXT_NAMES = ("texts", *(unit + ending for unit in _UNITS for ending in ("", "s", "_text")))
+_ID_NAMES = ("premise_id", "arg_id", "id")
+_KNOWN_NAMES = (*_ID_NAMES, "key_point_id", "document", "speaker", "topic")
+_SPEAKERS = {key(name): name for name in ("applicant", "government", "court", "earlier_body", "third_party")}
+
+
+def read_premises(path: str | Path, text: str | None = None, *, sheet: str | None = None) -> pd.DataFrame:
+    """Read premises, or key points, from CSV, TSV, xlsx, JSON, JSON Lines or plain lines.
+
+    Ids and texts stay as typed, and other columns ride along. Without a `premise_id` column, a complete
+    and unique `id` column gives the ids; failing that, the rows are numbered from 0.
+
+    Args:
+        path: The file. Its extension gives the format.
+        text: The column that holds the text, unless it is the only one or has a name such as `text`,
+            `premise` or `argument`.
+        sheet: The sheet of a workbook, where several hold such a table.
+    """
+    wanted = ("text", *_TEXT_NAMES) if text is None else (text, "text")
+    table = read_table(path, (*wanted, *_KNOWN_NAMES), sheet=sheet)
+    with _naming(path):
+        if (column := _text_column(table, text)) != "text":
+            spare = "text_input"
+            while spare in table:
+                spare += "_input"
+            table = table.rename(columns={"text": spare, column: "text"})
+        for name in {"text", *_KNOWN_NAMES}.intersection(table):
+            table[name] = table[name].astype(object).map(as_text, na_action="ignore").astype("str")
+        if "speaker" in table:
+            usual = {name: _SPEAKERS.get(key(name), name) for name in table["speaker"].dropna().unique()}
+            table["speaker"] = table["speaker"].map(usual).astype("str")
+        for name in _ID_NAMES:
+            if "premise_id" not in table and name in table and table[name].nunique() == len(table):
+                table.insert(0, "premise_id", table[name])
+        return as_premises(table)
+
+
+def read_table(path: str | Path, names: Sequence[str] = (), *, sheet: str | None = None) -> pd.DataFrame:
+    """Any table that a person has saved, without its title rows and empty rows.
+
+    Cells lose the white space around them, and blank ones are missing. Those of a text file are strings.
+
+    Args:
+        path: The file. Its extension gives the format.
+        names: The columns to expect, the most telling first. They mark the header and the sheet, in any
+            case or spacing, and come back spelt as given here. None of them has to be there.
+        sheet: The sheet of a workbook.
+    """
+    path = Path(path).expanduser()
+    check_size(path)
+    suffix = path.suffix.lower()
+    if suffix in _WORKBOOKS:
+        with _naming(path):
+            return read_workbook(path, names, sheet)
+    if suffix not in _TEXT_FORMATS:
+        raise ValueError(
+            f"{path}: A table must be saved as .csv, .tsv, .xlsx, .json, .jsonl or .txt, not as {suffix}. "
+            "For whole judgments, use read_judgments."
+        )
+    if sheet is not None:
+        raise ValueError(f"{path}: Only a workbook has sheets.")
+    content = read_text(path)
+    with _naming(path):
+        return _TEXT_FORMATS[suffix](content, names)
+
+
+def _text_column(table: pd.DataFrame, text: str | None) -> str:
+    columns = list(table.columns)
+    if text is not None:
+        if text not in columns:
+            raise ValueError(f"It has no column {text!r}. Its columns are {columns}.")
+        return text
+    if "text" in columns:
+        return "text"
+    # A column named "premise" or "argument" may hold numbers or flags instead.
+    choices = [
+        name
+        for name in columns
+        if (name in _TEXT_NAMES or len(columns) == 1) and table[name].astype("str").str.contains(" ").any()
+    ]
+    if len(choices) != 1:
+        raise ValueError(
+            f"The text column is not evident. Its columns are {columns}. "
+            "Name one with text=, or head it 'text' in the file."
+        )
+    return choices[0]
+
+
+@contextmanager
+def _naming(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None

@@ -1,0 +1,1 @@
+"""One reader per table format, and the search for the header that they share."""

@@ -1,0 +1,86 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from kpa_lib.sources.tabular import grid
+
+_SPACE = re.compile(r"\s*")
+
+
+def read_records(text: str, names: Sequence[str]) -> pd.DataFrame:
+    """Objects or strings: in a list, one after another, or in the shapes that pandas writes."""
+    grid.check_shape(0, text.count(",") + text.count("\n"))
+    spelling = {grid.key(name): name for name in reversed(names)}
+    try:
+        values = list(_values(text))
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            f"It is not valid JSON. {error.msg}: line {error.lineno}, column {error.colno}."
+        ) from None
+    except RecursionError:
+        raise ValueError("Its JSON is nested too deeply.") from None
+    records = _records(values[0], spelling) if len(values) == 1 else values
+    grid.check_shape(len(records), 0)
+    if records and all(isinstance(record, list) for record in records):
+        rows = [row for record in records if grid.filled(row := list(map(grid.clean, record)))]
+        return grid.to_frame(rows, grid.header_position(rows, names), names)
+    records = [_record(record, spelling) for record in records]
+    header = list(dict.fromkeys(name for record in records for name in record))
+    grid.check_shape(len(records), len(records) * len(header))
+    rows = [[grid.clean(record.get(name)) for name in header] for record in records]
+    return grid.to_frame([header, *filter(grid.filled, rows)], 0, names)
+
+
+def _values(text: str) -> Iterator[Any]:
+    decoder, position = json.JSONDecoder(parse_constant=lambda _: None), 0
+    while (space := _SPACE.match(text, position)) and space.end() < len(text):
+        value, position = decoder.raw_decode(text, space.end())
+        yield value
+
+
+def _records(value: Any, spelling: dict[str, str]) -> list[Any]:
+    """The records in a file that is a single JSON value."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [value["columns"], *value["data"]]
+    parts = list(value.values())
+    if all(isinstance(part, dict) for part in parts):
+        if any(grid.key(name) in spelling for name in value):  # {column: {row: cell}}
+            rows = dict.fromkeys(row for part in parts for row in part)
+            grid.check_shape(len(rows), len(rows) * len(parts))
+            return [{name: part.get(row) for name, part in value.items()} for row in rows]
+        return [{"id": name} | part for name, part in value.items()]
+    lists = {name: part for name, part in value.items() if isinstance(part, list)}
+    if nested := [name for name, part in lists.items() if part and isinstance(part[0], dict)]:
+        if len(nested) > 1:
+            raise ValueError(f"It holds several lists of records: {nested}. Save one as a file of its own.")
+        beside = {
+            name: part for name, part in value.items() if name in spelling.values() and name not in lists
+        }
+        beside.pop("id", None)  # The file's own, unlike a document or topic that is stated once for all.
+        return [beside | _record(record, spelling) for record in lists[nested[0]]]
+    if len(lists) == len(parts):  # {column: [cell, ...]}
+        if len(set(map(len, parts))) > 1:
+            raise ValueError(
+                f"Its lists {list(lists)} differ in length, so they are not the columns of a table."
+            )
+        return [dict(zip(lists, row, strict=True)) for row in zip(*parts, strict=True)]
+    if len(lists) == 1 and not any(grid.key(name) == "text" for name in value.keys() - lists.keys()):
+        [(name, part)] = lists.items()
+        return [value | {name: cell} for cell in part]
+    return [value]
+
+
+def _record(record: Any, spelling: dict[str, str]) -> dict[str, Any]:
+    if isinstance(record, dict):
+        named = {spelling.get(grid.key(name), name): cell for name, cell in record.items()}
+        return named if len(named) == len(record) else record
+    if record is None or isinstance(record, str):
+        return {"text": record}
+    raise ValueError(f"It holds {record!r:.60} where an object or a string is expected.")
