@@ -8,7 +8,21 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from kpa_lib.analysis import Analysis
+from kpa_lib.blind import RUBRIC, export_blind_sheet, score_blind_sheet
 from kpa_lib.premises import Grouping, Premises, as_table, group_numbers, grouping_columns, tidy
+
+__all__ = [
+    "RUBRIC",
+    "calibration_bins",
+    "calibration_error",
+    "export_blind_sheet",
+    "grouping",
+    "mean_average_precision",
+    "precision_coverage",
+    "recall",
+    "rouge",
+    "score_blind_sheet",
+]
 
 _PAIR = ["premise_id", "key_point_id"]
 

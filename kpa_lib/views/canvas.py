@@ -1,0 +1,97 @@
+"""The style of every plot. It is set on each figure, so that matplotlib's own settings stay as they are."""
+
+import io
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from kpa_lib.views.labels import line
+from kpa_lib.views.outline import Point
+
+INK, SOFT, RULE = "#1F252C", "#5C636B", "#E3E6EA"
+TEXT, SMALL = 9, 8
+_LINE_INCHES = 0.145
+
+
+class PaperFigure(Figure):
+    """A figure that shows in a notebook without pyplot, and saves at print quality."""
+
+    def savefig(self, *args: Any, **kwargs: Any) -> None:
+        with matplotlib.rc_context({"savefig.dpi": 300, "pdf.fonttype": 42, "svg.hashsalt": "kpa"}):
+            super().savefig(*args, **kwargs)
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png", dpi=110)
+        return image.getvalue()
+
+
+def chart(x: str = "", y: str = "", size: tuple[float, float] = (5.2, 3.6)) -> tuple[Figure, Axes]:
+    """A figure with one pair of labelled axes."""
+    figure = PaperFigure(size, layout="constrained", facecolor="white")
+    axes = figure.add_subplot()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[:].set_color(SOFT)
+    axes.tick_params(color=SOFT, labelcolor=INK, labelsize=SMALL)
+    axes.set_axisbelow(True)
+    axes.set_xlabel(plain(x, 80), size=TEXT, color=INK)
+    axes.set_ylabel(plain(y, 60), size=TEXT, color=INK)
+    return figure, axes
+
+
+def point_chart(points: Sequence[Point], x: str, width: float = 8) -> tuple[Figure, Axes]:
+    """A figure with a row for each key point, from the top down, at 0, 1, 2..."""
+    labels = [_point_label(point) for point in points]
+    lines = max((label.count("\n") + 1 for label in labels), default=1)
+    figure, axes = chart(x, size=(width, 1.2 + max(len(labels), 1) * (lines * _LINE_INCHES + 0.12)))
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(max(len(labels), 1) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0, pad=8)
+    axes.spines["left"].set_visible(False)
+    if not points:
+        axes.text(0.5, 0.5, "No key points", transform=axes.transAxes, ha="center", size=TEXT, color=SOFT)
+    return figure, axes
+
+
+def bare(axes: Axes) -> Axes:
+    """Axes for a map, whose coordinates mean nothing."""
+    axes.set(xticks=[], yticks=[])
+    axes.spines[:].set(visible=True, color=RULE)
+    return axes
+
+
+def footnote(figure: Figure, notes: Sequence[str], limit: int = 3) -> None:
+    """The first notes in small print under the plot."""
+    lines = [plain(note, int(16 * figure.get_figwidth()), 2) for note in notes[:limit]]
+    lines += [f"Notes not shown: {len(notes) - limit:,}."] * (len(notes) > limit)
+    if text := "\n".join(lines):
+        figure.set_figheight(figure.get_figheight() + (text.count("\n") + 1) * _LINE_INCHES)
+        figure.supxlabel(text, x=0.01, ha="left", size=SMALL - 0.5, color=SOFT, linespacing=1.4)
+
+
+def legend(
+    axes: Axes, handles: Sequence[Any], names: Sequence[Any], columns: int, below: bool = False
+) -> None:
+    """A legend above the figure's plot, or below these axes alone."""
+    labels = [plain(name, 36, 2) for name in names]
+    style: dict[str, Any] = {"ncols": columns, "frameon": False, "fontsize": SMALL, "columnspacing": 1.2}
+    if below:
+        axes.legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, 0), **style)
+    else:
+        axes.figure.legend(handles, labels, loc="outside upper right", **style)
+
+
+def plain(value: Any, width: int = 60, lines: int = 1) -> str:
+    """Any value as wrapped text that matplotlib will not take for mathematics."""
+    wrapped = textwrap.wrap(line(value), width, max_lines=lines, placeholder="…")
+    return "\n".join(wrapped).replace("$", r"\$")
+
+
+def _point_label(point: Point) -> str:
+    details = ", ".join(filter(None, [line(point.group, 40), point.details]))
+    parts = [plain(f"{line(point.parent, 60)} ›", 66) if point.parent else "", plain(point.text, 66, 3)]
+    return "\n".join(filter(None, [*parts, plain(f"({details})", 76) if details else ""]))

@@ -1,0 +1,105 @@
+"""The report page, and its short form for notebooks."""
+
+import base64
+import hashlib
+from collections import Counter, defaultdict
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from kpa_lib.analysis import Analysis
+from kpa_lib.files import replacing
+from kpa_lib.views.labels import UNKNOWN, line, plural, speaker_bands, speaker_name
+from kpa_lib.views.outline import headline, outline, settings
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_NOTEBOOK_POINTS, _NOTEBOOK_PREMISES, _NOTEBOOK_CHARACTERS = 16, 3, 300
+
+
+class _Premise(NamedTuple):
+    text: str
+    document: str
+    speaker: str
+    band: int
+    citation: str
+
+
+def write_report(result: Analysis, path: str | Path) -> None:
+    """One page that holds every premise and loads nothing else."""
+    script = (_TEMPLATES / "report.js").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    page = _render(result, page=True, script=script, digest=digest, settings=settings(result))
+    with replacing(path) as draft:
+        draft.write_text(page, encoding="utf-8")
+
+
+def notebook_html(result: Analysis) -> str:
+    """The first key points with their best premises, and no script."""
+    return _render(result, page=False)
+
+
+def _render(result: Analysis, page: bool, **extras: Any) -> str:
+    shown = outline(result, None if page else _NOTEBOOK_POINTS)
+    points = [point for section in shown.sections for point in section.points]
+    bands, colours = speaker_bands(result.matches)
+    numbers = bands.map({name: number for number, name in enumerate(colours)})
+    counts = Counter(zip(result.matches["key_point_id"].tolist(), numbers, strict=True))
+
+    rows = result.matches.assign(_band=numbers).sort_values("score", ascending=False, kind="stable")
+    if not page:
+        rows = rows[rows["key_point_id"].isin([point.id for point in points])]
+        rows = rows.groupby("key_point_id").head(_NOTEBOOK_PREMISES)
+    premises = defaultdict(list)
+    for row in rows.to_dict("records"):
+        key = None if pd.isna(row["key_point_id"]) else row["key_point_id"]
+        premises[key].append(_premise(row, None if page else _NOTEBOOK_CHARACTERS))
+    filters = {
+        field: sorted({getattr(premise, field) for listed in premises.values() for premise in listed})
+        for field in ("document", "speaker")
+    }
+    return _template().render(
+        page=page,
+        headline=headline(result),
+        outline=shown,
+        colours=colours,
+        counts=counts,
+        top_share=max((point.share for point in points), default=0) or 1,
+        premises=premises,
+        filters={field: {name: n for n, name in enumerate(names)} for field, names in filters.items()},
+        plural=plural,
+        **extras,
+    )
+
+
+def _premise(row: dict[str, Any], width: int | None) -> _Premise:
+    document, speaker = line(row.get("document"), width), line(speaker_name(row.get("speaker")), width)
+    paragraph = line(row.get("paragraph"), width)
+    citation = [
+        speaker,
+        document,
+        f"§ {paragraph}" if paragraph else f"premise {line(row['premise_id'], width)}",
+        line(row.get("section"), 80),
+        "" if pd.isna(row["score"]) else f"score {row['score']:.2f}",
+    ]
+    return _Premise(
+        line(row["text"], width),
+        document or UNKNOWN,
+        speaker or UNKNOWN,
+        row["_band"],
+        " · ".join(filter(None, citation)),
+    )
+
+
+@cache
+def _template() -> Any:
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    return Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    ).get_template("report.html")

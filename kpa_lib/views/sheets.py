@@ -1,0 +1,109 @@
+"""Workbooks and CSV files, in which a user's text is never a formula."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from kpa_lib.analysis import Analysis
+from kpa_lib.files import replacing
+from kpa_lib.views.labels import missing, printable
+from kpa_lib.views.outline import settings
+
+MAX_ROWS, MAX_COLUMNS, MAX_CELL_CHARACTERS = 1_048_575, 16_384, 32_767  # Excel's own.
+_CUT = " [cut at Excel's limit for a cell]"
+_FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)\s*[-+=@]")
+
+
+def write_excel(result: Analysis, path: str | Path) -> None:
+    """Three sheets: the key points, the premises with their key points, and the settings and notes."""
+    rows = [*settings(result).items(), *(("note", note) for note in result.settings.get("notes", []))]
+    sheets = {
+        "Key points": result.key_points,
+        "Matches": _with_key_points(result),
+        "Settings": pd.DataFrame(rows, columns=["setting", "value"]),
+    }
+    write_workbook(sheets, path)
+
+
+def write_csv(result: Analysis, path: str | Path) -> None:
+    """A row per premise, with its key point. Any notes are in the first row of a last column."""
+    table = _with_key_points(result)
+    if notes := result.settings.get("notes"):
+        table = _beside(table, pd.DataFrame({"analysis_notes": ["\n".join(notes)]}))
+    write_table(table, path)
+
+
+def write_table(table: pd.DataFrame, path: str | Path) -> None:
+    """CSV that Excel opens as UTF-8. Text that it would run as a formula gets an apostrophe in front."""
+
+    def inert(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        return printable(f"'{value}" if _FORMULA.match(value) else value)
+
+    cells = pd.DataFrame([map(inert, row) for row in table.astype(object).to_numpy()], dtype=object)
+    cells = cells.reindex(columns=range(table.shape[1])).set_axis([inert(name) for name in table], axis=1)
+    with replacing(path) as draft:
+        cells.to_csv(draft, index=False, encoding="utf-8-sig", lineterminator="\r\n")
+
+
+def write_workbook(sheets: Mapping[str, pd.DataFrame], path: str | Path) -> None:
+    """A sheet per table, with a fixed header, filters and wrapped text."""
+    from xlsxwriter import Workbook
+
+    if Path(path).suffix.lower() != ".xlsx":
+        raise ValueError(f"Cannot write {path}: Excel opens a workbook only if its name ends in .xlsx.")
+    for name, table in sheets.items():
+        if len(table) > MAX_ROWS or table.shape[1] > MAX_COLUMNS:
+            raise ValueError(f"{name} has {table.shape} rows and columns, more than Excel holds. Use CSV.")
+    with replacing(path) as draft, Workbook(draft, {"in_memory": True}) as book:
+        header = book.add_format({"bold": True, "bg_color": "#EEF1F4", "bottom": 1})
+        body = book.add_format({"text_wrap": True, "valign": "top"})
+        percent = book.add_format({"num_format": "0.0%", "valign": "top"})
+        for name, table in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
+            for column, (label, values) in enumerate(table.items()):
+                cells = [str(label), *values.tolist()]
+                style = percent if (name, label) == ("Key points", "share") else body
+                sheet.set_column(column, column, min(70, max(len(str(cell)) for cell in cells) + 4))
+                for row, cell in enumerate(cells):
+                    _write_cell(sheet, row, column, cell, style if row else header)
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
+    if missing(value):
+        return
+    if isinstance(value, bool):
+        sheet.write_boolean(row, column, value, style)
+    elif isinstance(value, int | float) and abs(value) < 1e15:  # Excel has 15 digits.
+        sheet.write_number(row, column, value, style)
+    else:
+        text = printable(str(value))
+        if len(text) > MAX_CELL_CHARACTERS:
+            text = text[: MAX_CELL_CHARACTERS - len(_CUT)] + _CUT
+        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own XML.
+            sheet.write_rich_string(row, column, text[0], text[1], text[2:], style)
+        else:
+            sheet.write_string(row, column, text, style)
+
+
+def _with_key_points(result: Analysis) -> pd.DataFrame:
+    points = result.key_points.set_index("key_point_id")
+    points = points[[name for name in ("text", "speaker", "documents", "parent") if name in points]]
+    points = points.astype(object).add_prefix("key_point_").rename(columns={"key_point_text": "key_point"})
+    return _beside(result.matches, points.reindex(result.matches["key_point_id"]).reset_index(drop=True))
+
+
+def _beside(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    """`table` with more columns. A user's own column of the same name gets the suffix `_input`."""
+    for column in added:
+        name = column
+        while name in table:
+            name += "_input"
+        table = table.rename(columns={column: name})
+    return table.join(added)

@@ -1,0 +1,143 @@
+"""Who says what: each key point's premises, split by one of the premises' columns."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from kpa_lib.analysis import Analysis
+from kpa_lib.premises import group_numbers
+from kpa_lib.views.labels import UNKNOWN
+from kpa_lib.views.outline import groups
+
+_TAIL = 0.975  # A two-sided 95% interval.
+
+
+class _Share(NamedTuple):
+    hits: np.ndarray
+    share: np.ndarray
+    below: np.ndarray  # How far the interval reaches on each side of the share.
+    above: np.ndarray
+    residuals: np.ndarray  # Each document's (row's) pull on each key point's (column's) share.
+
+
+def breakdown(result: Analysis, column: str, *, share: bool = False) -> pd.DataFrame:
+    """A row per key point and a column per value of `column`, holding the number of premises.
+
+    With `share=True`, a cell is instead the share of that value's premises (within the key point's group)
+    that make the point, so that values with many premises and with few can be compared.
+    """
+    codes, values = pd.factorize(_column(result, column), sort=True, use_na_sentinel=False)
+    target, premise_group, point_group = _positions(result)
+    cells = _cross(target, codes, (len(point_group), len(values)))
+    if share:
+        sizes = _cross(premise_group, codes, (np.append(premise_group, point_group).max() + 1, len(values)))[
+            point_group
+        ]
+        cells = cells / np.where(sizes > 0, sizes, np.nan)
+    names = pd.Index([UNKNOWN if pd.isna(value) else value for value in values], name=column)
+    return pd.DataFrame(cells, pd.MultiIndex.from_frame(_described(result)), names)
+
+
+def contrast(result: Analysis, column: str, a: Any, b: Any) -> pd.DataFrame:
+    """How much more often one subset of the premises makes each key point than another.
+
+    `a` and `b` are each a value of `column`, or a list of values. The result has `count_a`, `share_a`,
+    `count_b`, `share_b`, their `difference`, and its 95% interval from `low` to `high`. Where a subset spans
+    several documents, the interval allows for premises of one document being alike. Key points whose group
+    lacks either subset are left out.
+    """
+    in_a, in_b = (_subset(result, column, values) for values in (a, b))
+    if (in_a & in_b).any():
+        raise ValueError(f"The subsets {a!r} and {b!r} overlap.")
+    target, premise_group, point_group = _positions(result)
+    shared = np.intersect1d(premise_group[in_a], premise_group[in_b])
+    if not len(shared):
+        raise ValueError(
+            f"No group has premises of both {a!r} and {b!r}, so they share no key point. Use by=None."
+        )
+    documents = group_numbers(result.matches, ["document"] if "document" in result.matches else []).to_numpy()
+    tables = []
+    for group in shared:
+        points, rows = np.flatnonzero(point_group == group), premise_group == group
+        local, sources = pd.Index(points).get_indexer(target[rows]), pd.factorize(documents[rows])[0]
+        one, two = (_share(local, sources, side[rows], len(points)) for side in (in_a, in_b))
+        tables.append(pd.DataFrame(_difference(one, two), points))
+    table = _described(result).join(pd.concat(tables), how="inner")
+    return table.sort_values("difference", ascending=False, kind="stable", ignore_index=True)
+
+
+def _share(target: np.ndarray, documents: np.ndarray, side: np.ndarray, points: int) -> _Share:
+    """Wilson's interval, on a sample size reduced for clustering as Korn and Graubard propose."""
+    from scipy.stats import norm, t
+
+    hits = _cross(target[side], documents[side], (points, documents.max() + 1)).T
+    sizes = np.bincount(documents[side], minlength=len(hits))
+    size, clusters = sizes.sum(), np.count_nonzero(sizes)
+    share = hits.sum(axis=0) / size
+    residuals = (hits - np.outer(sizes, share)) / size
+    effect, quantile = np.ones(points), norm.ppf(_TAIL)
+    if clusters > 1:
+        variance = (residuals**2).sum(axis=0) * clusters / (clusters - 1)
+        effect = np.maximum(1, _ratio(variance, share * (1 - share) / size))
+        quantile = t.ppf(_TAIL, clusters - 1)
+    weight = quantile**2 * effect / size
+    centre = (share + weight / 2) / (1 + weight)
+    reach = np.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    residuals = residuals if clusters > 1 else np.zeros_like(residuals)
+    return _Share(hits.sum(axis=0), share, share - centre + reach, centre + reach - share, residuals)
+
+
+def _difference(a: _Share, b: _Share) -> dict[str, np.ndarray]:
+    """Newcombe's interval. It widens where a document's two subsets pull in opposite directions."""
+    norms = np.linalg.norm(a.residuals, axis=0) * np.linalg.norm(b.residuals, axis=0)
+    opposed = np.maximum(0, -_ratio((a.residuals * b.residuals).sum(axis=0), norms))
+    down, up = (
+        np.sqrt(x**2 + y**2 + 2 * opposed * x * y) for x, y in ((a.below, b.above), (a.above, b.below))
+    )
+    difference = a.share - b.share
+    shares = {"count_a": a.hits, "share_a": a.share, "count_b": b.hits, "share_b": b.share}
+    return shares | {"difference": difference, "low": difference - down, "high": difference + up}
+
+
+def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 1e-15)
+
+
+def _cross(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    """How often each row number meets each column number. Row -1 is left out."""
+    counts = np.zeros(shape, int)
+    np.add.at(counts, (rows[rows >= 0], columns[rows >= 0]), 1)
+    return counts
+
+
+def _positions(result: Analysis) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each premise's row in `key_points` (or -1), each premise's group, and each key point's group."""
+    target = pd.Index(result.key_points["key_point_id"]).get_indexer(result.matches["key_point_id"])
+    return target, *groups(result)
+
+
+def _described(result: Analysis) -> pd.DataFrame:
+    """The columns that tell a reader which key point a row is about."""
+    points = result.key_points
+    extras = [
+        name for name in ("parent", "speaker", "documents") if name in points and points[name].notna().any()
+    ]
+    return points[list(dict.fromkeys(["key_point_id", *result.settings["by"], "text", *extras]))]
+
+
+def _column(result: Analysis, column: str) -> pd.Series:
+    if column not in result.matches:
+        raise ValueError(
+            f"The premises have no column {column!r}. Theirs are {list(result.matches.columns)}."
+        )
+    return result.matches[column]
+
+
+def _subset(result: Analysis, column: str, wanted: Any) -> np.ndarray:
+    values = _column(result, column)
+    chosen = values.isin(wanted if pd.api.types.is_list_like(wanted) else [wanted]).to_numpy(bool)
+    if not chosen.any():
+        known = values.dropna().drop_duplicates().head(20).tolist()
+        raise ValueError(f"No premise has the {column} {wanted!r}. Its values include {known}.")
+    return chosen
