@@ -32,7 +32,7 @@ def read_text(path: str | Path) -> str:
     data = Path(path).read_bytes()
     encoding = chardet.detect(data, max_bytes=MAX_FILE_BYTES)["encoding"]
     if encoding is None:
-        raise ValueError(f"{path} is not a text file: it holds binary data.")
+        raise ValueError(f"{path} is not a text file: it is full of binary data or control characters.")
     try:
         return Path(path).read_text(encoding)
     except UnicodeError as error:

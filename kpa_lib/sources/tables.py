@@ -1,5 +1,6 @@
 """A user's own table of premises or key points."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,6 +23,7 @@ _TEXT_FORMATS = {
     ".txt": read_lines,
     "": read_lines,
 }
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Around a table that was pasted from Markdown.
 _WORKBOOKS = (".xlsx", ".xlsm")
 _UNITS = ("premise", "argument", "sentence", "key_point")
 _TEXT_NAMES = ("texts", *(unit + ending for unit in _UNITS for ending in ("", "s", "_text")))
@@ -52,6 +54,8 @@ def read_premises(path: str | Path, text: str | None = None, *, sheet: str | Non
             table = table.rename(columns={"text": spare, column: "text"})
         for name in {"text", *_KNOWN_NAMES}.intersection(table):
             table[name] = table[name].astype(object).map(as_text, na_action="ignore").astype("str")
+        if "premise_id" in table:  # A row with neither is a remark or a sum, not a premise.
+            table = table.dropna(subset=["premise_id", "text"], how="all")
         if "speaker" in table:
             usual = {name: _SPEAKERS.get(key(name), name) for name in table["speaker"].dropna().unique()}
             table["speaker"] = table["speaker"].map(usual).astype("str")
@@ -85,7 +89,7 @@ def read_table(path: str | Path, names: Sequence[str] = (), *, sheet: str | None
         )
     if sheet is not None:
         raise ValueError(f"{path}: Only a workbook has sheets.")
-    content = read_text(path)
+    content = _FENCE.sub("", read_text(path))
     with _naming(path):
         return _TEXT_FORMATS[suffix](content, names)
 

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -23,7 +22,6 @@ def read_delimited(text: str, names: Sequence[str]) -> pd.DataFrame:
         separator, lines[0] = declared[1], "\n"
     else:
         separator = _named_separator(lines, names) or _regular_separator(lines)
-    grid.check_shape(len(lines), text.count(separator))
     numbered = list(_rows(lines, separator))
     rows = [row for _, row in numbered]
     position = grid.header_position(rows, names)
@@ -36,21 +34,21 @@ def read_lines(text: str, names: Sequence[str]) -> pd.DataFrame:
     """One row per filled line, unless the file is a table under another extension."""
     lines = _lines(text)
     separator = _named_separator(lines, names)
-    if separator == "\t" or separator and any(map(grid.is_labels, _head(lines, separator)[:1])):
+    if separator == "\t" or (separator and grid.is_labels(_head(lines, separator)[0])):
         return read_delimited(text, names)
     rows = [[line.strip()] for line in lines if line.strip()]
     return grid.to_frame(rows, 0 if grid.named_header(rows[:1], names) else -1, names)
 
 
 def _lines(text: str) -> list[str]:
-    grid.check_shape(text.count("\n"), 0)
+    grid.check_shape(text.count("\n"), max(map(text.count, _SEPARATORS)))
     return [line + "\n" for line in text.split("\n")]
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[tuple[int, Row]]:
     """Each filled row, with the number of the line on which it starts."""
-    padding = re.compile(f'" +(?=[{re.escape(separator)}\n])')
-    unpadded = (padding.sub('"', line) for line in lines)
+    padding = re.compile(f'(?<!")((?:"")*+") +(?=[{re.escape(separator)}\n])')  # After a closing mark.
+    unpadded = (padding.sub(r"\1", line) if '" ' in line else line for line in lines)
     reader = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True)
     while (start := reader.line_num) < len(lines):
         try:
@@ -89,24 +87,28 @@ def _head(lines: list[str], separator: str) -> list[Row]:
 
 def _named_separator(lines: list[str], names: Sequence[str]) -> str | None:
     """The separator under which the most expected names appear in one row."""
-    choices = {}
+    headers = {}
     for separator in _SEPARATORS:
         rows = _head(lines, separator)
         if header := grid.named_header(rows, names):
-            width = len(rows[header.position])
-            choices[header.rank[1], width > 1, header.rank, width] = separator if width > 1 else _ONE_COLUMN
-    return choices[max(choices)] if choices else None
+            headers[separator] = (header.rank[1], header.rank, len(rows[header.position]))
+    if wide := [separator for separator, (*_, width) in headers.items() if width > 1]:
+        best = max(wide, key=headers.__getitem__)
+        if headers[best] == max(headers.values()):
+            return best
+    # A lone name is a title if any separator reveals a header below it.
+    return _ONE_COLUMN if len(headers) == len(_SEPARATORS) else None
 
 
 def _regular_separator(lines: list[str]) -> str:
-    """The separator that cuts most rows alike, and is not just the punctuation of sentences."""
+    """The separator that cuts most rows, and is not just the punctuation of sentences."""
+    top = [line for line in lines[: 10 * grid.HEAD] if line.strip()]
     for separator in _SEPARATORS:
         rows = _head(lines, separator)
-        for width, count in Counter(map(len, rows)).most_common(1):
-            tight = re.findall(re.escape(separator) + r"\S", "".join(lines[: 10 * grid.HEAD]))
-            is_table = len(tight) >= count or any(map(grid.is_labels, rows[:1]))
-            if width > 1 and count > len(rows) / 2 and is_table:
-                return separator
+        unspaced = sum(bool(re.search(re.escape(separator) + r"\S", line)) for line in top) > len(top) / 2
+        cut = sum(len(row) > 1 for row in rows) > len(rows) / 2
+        if cut and (unspaced or separator == "\t" or grid.is_labels(rows[0])):
+            return separator
     return _ONE_COLUMN
 
 

@@ -77,6 +77,8 @@ def to_frame(rows: Sequence[Row], position: int, names: Sequence[str]) -> pd.Dat
     """The rows under the header at `position`. Columns that `names` lists take its spelling."""
     header = rows[position] if position >= 0 else []
     body = [row for row in rows[position + 1 :] if row != header or len(filled(header)) == 1]
+    if body and len(header) > 1 and key(filled(body[-1])[0]) in ("total", "totals", "grandtotal"):
+        body.pop()
     if not body:
         raise ValueError("It has no rows of data.")
     width = max(len(header), *map(len, body))

@@ -79,7 +79,7 @@ def _records(value: Any, spelling: dict[str, str]) -> list[Any]:
 
 def _record(record: Any, spelling: dict[str, str]) -> dict[str, Any]:
     if isinstance(record, dict):
-        named = {spelling.get(grid.key(name), name): cell for name, cell in record.items()}
+        named = {spelling.get(grid.key(name), str(name)): cell for name, cell in record.items()}
         return named if len(named) == len(record) else record
     if record is None or isinstance(record, str):
         return {"text": record}
