@@ -1,8 +1,10 @@
 """`analyze` and `match`: split the premises into groups, run a method on each, and count."""
 
 from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import partial
 from numbers import Integral
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from kpa_lib.matching import Matcher, best_matches, resolve_threshold
 from kpa_lib.methods import resolve_method
 from kpa_lib.methods.base import Finding, Group, KeyPoint, Method
 from kpa_lib.premises import Grouping, Premises, as_premises, as_table, group_numbers, grouping_columns, tidy
+from kpa_lib.runtime.cache import remembering
 from kpa_lib.runtime.progress import in_parallel
 from kpa_lib.version import __version__
 
@@ -42,13 +45,14 @@ def analyze(
         by: The column or columns that make a group. `None` pools all premises.
         max_key_points: The most key points that a group may have.
     """
+    started = perf_counter()
     method = resolve_method(method)
     if max_key_points is not None and not (isinstance(max_key_points, Integral) and max_key_points >= 1):
         raise ValueError(f"max_key_points must be a whole number of at least 1, not {max_key_points!r}.")
     limit = int(max_key_points) if max_key_points else None
     table, columns = _prepare(premises, by)
     parts = _split(table, group_numbers(table, columns), limit)
-    findings = list(in_parallel(method.find, [part.group for part in parts], "Finding key points"))
+    findings = list(in_parallel(partial(_find, method), [part.group for part in parts], "Finding key points"))
     points, target, scores = _join(table, parts, findings)
 
     order = np.argsort(-np.bincount(target[target >= 0], minlength=len(points)), kind="stable")
@@ -65,6 +69,7 @@ def analyze(
         "max_key_points": limit,
         "threshold": next((finding.threshold for finding in findings if finding.threshold is not None), None),
         "supplied": ids[points["supplied"].to_numpy(bool)].tolist(),
+        "seconds": round(perf_counter() - started, 2),
     }
     return _count(table, pool, target, scores, settings, parts, findings)
 
@@ -89,6 +94,7 @@ def match(
             `"loose"`. With 0, every premise is matched.
         matcher: `"default"`, `"cosine"`, an encoder's name, a fine-tuned matcher's folder or your own object.
     """
+    started = perf_counter()
     least = resolve_threshold(threshold)
     if by == "auto" and isinstance(key_points, Analysis):
         by = key_points.settings["by"]
@@ -110,11 +116,18 @@ def match(
     findings = list(in_parallel(_match_group, jobs, "Matching"))
     target, scores = _spread(len(table), parts, findings, offered)
     settings = {"method": "match", "matcher": _plain(matcher), "by": columns, "threshold": least}
+    settings["seconds"] = round(perf_counter() - started, 2)
     return _count(
         table, pool, target, scores, settings | {"supplied": pool["key_point_id"].tolist()}, parts, findings
     )
 
 
+@remembering()
+def _find(method: Method, group: Group) -> Finding:
+    return method.find(group)
+
+
+@remembering()
 def _match_group(job: tuple[Group, list[str], str | Path | Matcher]) -> Finding:
     group, key_points, matcher = job
     if not key_points:

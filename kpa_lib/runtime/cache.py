@@ -6,6 +6,7 @@ import sqlite3
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,6 +19,7 @@ MAX_BYTES = 1 << 30
 _CHUNK = 512  # Texts computed between two commits: the most that an interrupted run loses.
 
 Input = TypeVar("Input", str, tuple[str, str])
+_memory: ContextVar[dict[bytes, np.ndarray]] = ContextVar("memory")
 
 
 def cache_folder(name: str) -> Path:
@@ -27,10 +29,21 @@ def cache_folder(name: str) -> Path:
     return folder
 
 
+@contextmanager
+def remembering() -> Iterator[None]:
+    """Inside the block, vectors also stay in memory, so that none is computed twice even with no cache."""
+    token = _memory.set({})
+    try:
+        yield
+    finally:
+        _memory.reset(token)
+
+
 def cached(model: str, inputs: Sequence[Input], compute: Callable[[list[Input]], np.ndarray]) -> np.ndarray:
     """One vector per input. `compute` sees each input once, and only if the cache lacks it."""
     keys = {item: hashlib.blake2b(ascii((model, item)).encode(), digest_size=16).digest() for item in inputs}
-    vectors = _read(list(keys.values()))
+    vectors = _memory.get({})
+    vectors |= _read([key for key in keys.values() if key not in vectors])
     missing = sorted(
         (item for item, key in keys.items() if key not in vectors), key=lambda x: (len(repr(x)), x)
     )
@@ -71,7 +84,7 @@ def _dispensable() -> Iterator[None]:
 
 def _read(keys: list[bytes]) -> dict[bytes, np.ndarray]:
     found: dict[bytes, np.ndarray] = {}
-    if _enabled():
+    if keys and _enabled():
         with _dispensable(), _database() as database:
             for start in range(0, len(keys), _CHUNK):
                 batch = keys[start : start + _CHUNK]
