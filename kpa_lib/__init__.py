@@ -2,6 +2,7 @@
 
 from kpa_lib.analysis import Analysis
 from kpa_lib.comparison import compare
+from kpa_lib.methods import CandidateSelection, ClusterSummary, PageRank
 from kpa_lib.pipeline import analyze, match
 from kpa_lib.sources.datasets import load_argkp, load_echr, load_sample
 from kpa_lib.sources.judgments import read_judgments
@@ -13,6 +14,9 @@ from kpa_lib.views.subsets import breakdown, contrast
 
 __all__ = [
     "Analysis",
+    "CandidateSelection",
+    "ClusterSummary",
+    "PageRank",
     "__version__",
     "analyze",
     "breakdown",

@@ -1,10 +1,30 @@
 """The methods, and their short names."""
 
 from collections.abc import Callable
+from functools import partial
 
 from kpa_lib.methods.base import Method
+from kpa_lib.methods.candidate_selection import CandidateSelection
+from kpa_lib.methods.cluster_summary import ClusterSummary
+from kpa_lib.methods.enigma import Enigma
+from kpa_lib.methods.page_rank import PageRank
+from kpa_lib.methods.potential_key_points import PotentialKeyPoints
+from kpa_lib.methods.smatch_to_pr import SMatchToPR
 
-METHODS: dict[str, Callable[[], Method]] = {}
+METHODS: dict[str, Callable[[], Method]] = {
+    "candidate-selection": CandidateSelection,
+    "candidate-selection-paper": CandidateSelection.paper,
+    "cluster-summary": ClusterSummary,
+    "cluster-summary-agglomerative": partial(ClusterSummary, clusterer="agglomerative"),
+    "cluster-summary-paper": ClusterSummary.paper,
+    "pagerank": PageRank,
+    "pagerank-clustering": partial(PageRank, variant="clustering"),
+    "pagerank-paper": PageRank.paper,
+    "pagerank-clustering-paper": partial(PageRank.paper, "clustering"),
+    "smatchtopr": SMatchToPR,
+    "potential-kps": PotentialKeyPoints,
+    "enigma": Enigma,
+}
 
 
 def resolve_method(method: Method | str) -> Method:

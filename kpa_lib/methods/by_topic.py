@@ -1,0 +1,96 @@
+"""The frame of the methods that pick sentences topic by topic."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from kpa_lib.embedding import embed
+from kpa_lib.generation import Generator
+from kpa_lib.matching import Matcher, resolve_threshold
+from kpa_lib.methods.base import Finding, Group
+from kpa_lib.methods.candidates import Passages, assign, without_restatements
+from kpa_lib.methods.checks import check_count, check_fraction, check_words
+from kpa_lib.methods.cluster_summary import ClusterSummary
+from kpa_lib.pagerank import pick_distinct
+from kpa_lib.summarization import Summarizer, check_summarizer
+
+
+@dataclass(frozen=True, kw_only=True)
+class ByTopic(ABC):
+    """Filters the sentences, gives each its nearest topic, ranks them there and keeps those that differ.
+
+    Args:
+        topics: Your own topics. Otherwise a group has the one in its `topic` column, and without that,
+            its topics are the summaries of its clusters.
+        summarizer: Writes those summaries, as for `ClusterSummary`.
+        words: The fewest and the most words of a candidate.
+        max_similarity: A topic's key points have a lower cosine than this with each other.
+        per_topic: The most key points for a topic.
+        threshold: The least match probability for a premise to count, as for `match`.
+        matcher: As for `match`.
+    """
+
+    topics: Sequence[str] | None = None
+    summarizer: Generator | Summarizer = "lexrank"
+    words: tuple[int, int] = (6, 19)
+    max_similarity: float
+    per_topic: int
+    threshold: float | str = "normal"
+    matcher: str | Path | Matcher = "default"
+
+    def __post_init__(self) -> None:
+        if self.topics is not None:
+            topics = (self.topics,) if isinstance(self.topics, str) else tuple(self.topics)
+            if not topics or not all(isinstance(topic, str) and topic.strip() for topic in topics):
+                raise ValueError(f"topics must be one or more texts, none blank, not {self.topics!r:.80}.")
+            object.__setattr__(self, "topics", topics)
+        check_summarizer(self.summarizer)
+        check_words(self.words)
+        check_fraction(max_similarity=self.max_similarity)
+        check_count(per_topic=self.per_topic)
+        resolve_threshold(self.threshold)
+
+    @abstractmethod
+    def _eligible(self, sentences: Passages) -> np.ndarray:
+        """Which sentences of the right length are candidates."""
+
+    @abstractmethod
+    def _ranking(self, candidates: Passages, cosines: np.ndarray) -> np.ndarray:
+        """The positions of one topic's candidates, best first."""
+
+    def find(self, group: Group) -> Finding:
+        sentences = Passages.of(group.texts, group.weights)
+        passed = sentences.sized(self.words)
+        passed[passed] = self._eligible(sentences.take(passed))
+        # What most of the premises say word for word is the group's point, whatever the filters make of it.
+        candidates = sentences.take(passed | (sentences.weights > max(group.weights.sum() / 2, 1)))
+        if not candidates.texts:
+            return Finding.nothing(group, "No sentence of {} to {} words is a candidate.".format(*self.words))
+        topics, notes = self._topics(group)
+        if not topics:
+            return Finding.nothing(
+                group, "No topic was given, and no cluster was found to generate one from."
+            )
+
+        vectors = embed(candidates.texts)
+        nearest = (vectors @ embed(topics).T).argmax(axis=1)
+        picked: list[int] = []
+        for topic in np.argsort(-np.bincount(nearest, candidates.weights), kind="stable"):
+            if len(rows := np.flatnonzero(nearest == topic)):
+                cosines = vectors[rows] @ vectors[rows].T
+                ranking = self._ranking(candidates.take(rows), cosines)
+                picked += rows[pick_distinct(ranking, cosines, self.max_similarity, self.per_topic)].tolist()
+        chosen = without_restatements(candidates.take(picked), self.matcher)
+        return replace(assign(group, chosen, self.matcher, self.threshold), notes=notes)
+
+    def _topics(self, group: Group) -> tuple[list[str], list[str]]:
+        """The topics, and the summariser's notes."""
+        if self.topics:
+            return sorted(self.topics), []
+        if group.topic:
+            return [group.topic], []
+        summaries = ClusterSummary(self.summarizer).find(replace(group, limit=None))
+        return [summary.text for summary in summaries.key_points], summaries.notes

@@ -1,0 +1,114 @@
+"""Method I: candidate extraction and selection, after Bar-Haim et al. 2020."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from kpa_lib.analysis import Analysis
+from kpa_lib.matching import Matcher, best_matches, resolve_threshold
+from kpa_lib.methods.base import Finding, Group
+from kpa_lib.methods.candidates import Passages, assign, lenient, without_restatements
+from kpa_lib.methods.checks import check_fraction, check_words
+from kpa_lib.premises import group_numbers, tidy
+from kpa_lib.quality import argument_quality
+
+
+@dataclass(frozen=True, kw_only=True)
+class CandidateSelection:
+    """Method I: the short, good sentences that most other sentences match. Quadratic in a group's size.
+
+    Args:
+        threshold: The least match probability: a number, `"strict"`, `"normal"` or `"loose"`.
+        words: The fewest and the most words of a candidate.
+        min_quality: The least argument quality of a candidate. By default the better half of a group
+            stays, and never fewer than 20.
+        matcher: As for `match`.
+    """
+
+    name: ClassVar[str] = "candidate-selection"
+
+    threshold: float | str = "normal"
+    words: tuple[int, int] = (4, 36)
+    min_quality: float | None = None
+    matcher: str | Path | Matcher = "default"
+
+    def __post_init__(self) -> None:
+        resolve_threshold(self.threshold)
+        check_words(self.words)
+        check_fraction(min_quality=self.min_quality)
+
+    @classmethod
+    def paper(cls, **changes: Any) -> Self:
+        """The paper's settings, with a match threshold of 0.9."""
+        return replace(cls(threshold=0.9), **changes)
+
+    def find(self, group: Group) -> Finding:
+        stages = self._stages(Passages.of(group.texts, group.weights))
+        sentences, *_, candidates = stages.values()
+        if not candidates.texts:
+            funnel = ", ".join(f"{stage}: {len(left.texts)}" for stage, left in stages.items())
+            return Finding.nothing(group, f"No sentence is a candidate ({funnel}).")
+        threshold = resolve_threshold(self.threshold)
+        ranked = self._by_matches(sentences, candidates, group.topic, threshold)
+        return assign(group, without_restatements(ranked, self.matcher, threshold), self.matcher, threshold)
+
+    def funnel(self, result: Analysis) -> pd.Series:
+        """How many distinct sentences pass each stage in this method's `result`, summed over its groups."""
+        counts: Counter[str] = Counter()
+        for rows in _groups(result):
+            stages = self._stages(Passages.of(rows["text"].tolist()))
+            counts.update({stage: len(left.texts) for stage, left in stages.items()})
+        return pd.Series({**counts, "key points": len(result.key_points)}, name="count")
+
+    def coverage(self, result: Analysis) -> pd.Series:
+        """The shares of `sentences` and of `arguments` (premises) that match a key point in `result`."""
+        points = result.key_points.set_index("key_point_id")["text"]
+        matched = total = 0
+        for rows in _groups(result):
+            total += Passages.of(rows["text"].tolist()).weights.sum()
+            if len(rows := rows.dropna(subset="key_point_id")):
+                sentences = Passages.of(rows["text"].tolist())
+                own = sorted(points[rows["key_point_id"].unique()])
+                _, scores = best_matches(sentences.texts, own, self.matcher)
+                passed = (scores >= result.settings["threshold"]) | np.isin(sentences.texts, own)
+                matched += sentences.weights[passed].sum()
+        return pd.Series({"sentences": matched / total, "arguments": result.coverage}, name="coverage")
+
+    def _stages(self, sentences: Passages) -> dict[str, Passages]:
+        sized = sentences.take(sentences.sized(self.words))
+        contained = sized.take(sized.self_contained())
+        quality, least = argument_quality(contained.texts), self.min_quality
+        if least is None:
+            least = lenient(float(np.median(quality)), quality) if len(quality) else 0
+        return {
+            "sentences": sentences,
+            f"{self.words[0]} to {self.words[1]} words": sized,
+            "no opening pronoun": contained,
+            "good quality": contained.take(quality >= least),
+        }
+
+    def _by_matches(
+        self, sentences: Passages, candidates: Passages, topic: str | None, threshold: float
+    ) -> Passages:
+        """The candidates that a second premise matches or repeats, most matched first."""
+        itself = pd.Index(candidates.texts).get_indexer(sentences.texts)
+        nearest, scores = best_matches(sentences.texts, candidates.texts, self.matcher, topic, skip=itself)
+        elsewhere = [
+            own != candidates.holders[best] for own, best in zip(sentences.holders, nearest, strict=True)
+        ]
+        votes = (scores >= threshold) & elsewhere
+        counts = candidates.weights + np.bincount(
+            nearest[votes], sentences.weights[votes], len(candidates.texts)
+        )
+        order = np.lexsort((-argument_quality(candidates.texts), -counts))
+        return candidates.take(order[counts[order] >= 2])
+
+
+def _groups(result: Analysis) -> Iterator[pd.DataFrame]:
+    table = result.matches.assign(text=tidy(result.matches["text"]))
+    return (rows for _, rows in table.groupby(group_numbers(table, result.settings["by"])))

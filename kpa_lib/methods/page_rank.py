@@ -1,0 +1,164 @@
+"""Method III: the most central premises of a similarity graph."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+
+import numpy as np
+
+from kpa_lib.clustering import centroids, cluster, spread_of
+from kpa_lib.embedding import DEFAULT_ENCODER, Encoder, embed
+from kpa_lib.matching import Matcher, estimate, pair_scores, resolve_threshold
+from kpa_lib.methods.base import Finding, Group
+from kpa_lib.methods.candidates import Passages, assign, without_restatements
+from kpa_lib.methods.checks import check_choice, check_count, check_fraction, check_words
+from kpa_lib.pagerank import pagerank, pick_distinct, similarity_graph
+from kpa_lib.premises import Premises, as_premises, tidy
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+SCHEDULE = {0: 3, 40: 6, 80: 9, 120: 12}
+"""From so many premises, so many key points."""
+
+_REACH = 0.6  # Neighbours are at most this far apart, as a share of the distance between unrelated texts.
+_MEAN_NEIGHBOURS = 20
+_SECONDERS = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageRank:
+    """Method III: central premises that differ from each other. Quadratic in a group's size.
+
+    Args:
+        variant: `"quantitative"` seeks 3, 6, 9 or 12 key points, by the number of premises.
+            `"clustering"` seeks one for each HDBSCAN cluster.
+        count: How many key points to seek, instead of the variant's number.
+        rank: `"pagerank"` restarts at a node in proportion to its neighbours, `"uniform"` is PageRank that
+            restarts anywhere, and `"degree"` only counts the neighbours.
+        damping: PageRank's probability of following an edge.
+        min_similarity: Premises with a higher cosine are neighbours. The default suits encoder and group.
+        max_similarity: Key points have a lower cosine than this with each other. By default it is the
+            automatic `min_similarity`, or for `"clustering"` the mean cosine between centroids.
+        words: Rank the sentences with between so many words, instead of whole premises.
+        encoder: As for `embed`.
+        threshold: The least match probability for a premise to count, as for `match`.
+        matcher: As for `match`.
+    """
+
+    name: ClassVar[str] = "pagerank"
+
+    variant: Literal["quantitative", "clustering"] = "quantitative"
+    count: int | None = None
+    rank: Literal["pagerank", "uniform", "degree"] = "pagerank"
+    damping: float = 0.85
+    min_similarity: float | None = None
+    max_similarity: float | None = None
+    words: tuple[int, int] | None = None
+    encoder: str | Path | Encoder = DEFAULT_ENCODER
+    threshold: float | str = "normal"
+    matcher: str | Path | Matcher = "default"
+
+    def __post_init__(self) -> None:
+        check_choice(("quantitative", "clustering"), variant=self.variant)
+        check_choice(("pagerank", "uniform", "degree"), rank=self.rank)
+        check_count(count=self.count)
+        check_fraction(
+            damping=self.damping, min_similarity=self.min_similarity, max_similarity=self.max_similarity
+        )
+        if self.words is not None:
+            check_words(self.words)
+        resolve_threshold(self.threshold)
+
+    @classmethod
+    def paper(cls, variant: Literal["quantitative", "clustering"] = "quantitative", **changes: Any) -> Self:
+        """The paper's settings: Legal-BERT, a count of cosines above 0.8, and key points under 0.4."""
+        preset = cls(
+            variant=variant,
+            rank="degree",
+            min_similarity=0.8,
+            max_similarity=0.4 if variant == "quantitative" else None,
+            encoder="nlpaueb/legal-bert-base-uncased",
+        )
+        return replace(preset, **changes)
+
+    def find(self, group: Group) -> Finding:
+        nodes = self._nodes(group.texts, group.weights)
+        if not nodes.texts:
+            return Finding.nothing(group, f"No sentence has a length within words={self.words}.")
+        vectors = embed(nodes.texts, self.encoder)
+        cosines = vectors @ vectors.T
+        graph = self._graph(nodes, cosines)
+        support, scores = (np.array([value for _, value in graph.nodes(key)]) for key in ("support", "score"))
+        if support.max() < 2:
+            return Finding.nothing(
+                group, f"No two premises have a cosine above {graph.graph['threshold']:.2f}."
+            )
+
+        count, apart = self._plan(group, nodes, vectors)
+        order = np.lexsort((-support, -scores))
+        picked = pick_distinct(
+            order[support[order] >= 2],
+            cosines,
+            self._close(cosines) if apart is None else apart,
+            min(count, group.limit or count),
+            lambda node: self._seconded(nodes, cosines, node),
+        )
+        chosen = nodes.take(picked)
+        if self.max_similarity is None:
+            chosen = without_restatements(chosen, self.matcher)
+        return assign(group, chosen, self.matcher, self.threshold)
+
+    def graph(self, premises: Premises) -> "nx.Graph":
+        """The graph that ranks one group's premises.
+
+        A node has `text`, `score` and `support`: how many premises it and its neighbours stand for.
+        """
+        nodes = self._nodes(tidy(as_premises(premises)["text"]).tolist())
+        vectors = embed(nodes.texts, self.encoder)
+        return self._graph(nodes, vectors @ vectors.T)
+
+    def _nodes(self, texts: list[str], weights: np.ndarray | None = None) -> Passages:
+        nodes = Passages.of(texts, weights, whole=self.words is None)
+        return nodes if self.words is None else nodes.take(nodes.sized(self.words))
+
+    def _graph(self, nodes: Passages, cosines: np.ndarray) -> "nx.Graph":
+        least = self._close(cosines) if self.min_similarity is None else self.min_similarity
+        graph = similarity_graph(cosines, least)
+        support = np.array([nodes.weights[[node, *graph[node]]].sum() for node in graph])
+        prior = support if self.rank == "pagerank" else None
+        scores = support if self.rank == "degree" else pagerank(graph, self.damping, prior).round(10)
+        graph.graph["threshold"] = least
+        for node, text in enumerate(nodes.texts):
+            graph.add_node(node, text=text, score=float(scores[node]), support=int(support[node]))
+        return graph
+
+    def _close(self, cosines: np.ndarray) -> float:
+        """The cosine of neighbours for this encoder, raised where a node would have too many on average."""
+        least = 1 - _REACH * spread_of(self.encoder)
+        above = cosines[np.triu(cosines > least, k=1)]
+        surplus = len(above) - _MEAN_NEIGHBOURS * len(cosines) // 2
+        return float(np.partition(above, surplus - 1)[surplus - 1]) if surplus > 0 else least
+
+    def _plan(self, group: Group, nodes: Passages, vectors: np.ndarray) -> tuple[int, float | None]:
+        """How many key points to seek, and the cosine to keep them under, if one is set."""
+        if self.variant == "quantitative":
+            scheduled = max(count for size, count in SCHEDULE.items() if group.weights.sum() >= size)
+            return self.count or scheduled, self.max_similarity
+        centres = centroids(vectors, cluster(vectors, weights=nodes.weights, spread=spread_of(self.encoder)))
+        apart = self.max_similarity
+        if apart is None and len(centres) > 1:
+            apart = float((centres @ centres.T)[np.triu_indices(len(centres), 1)].mean())
+        return self.count or max(len(centres), 1), apart
+
+    def _seconded(self, nodes: Passages, cosines: np.ndarray, node: int) -> bool:
+        """Whether a second premise matches the node. Without one, it would only waste a place."""
+        if nodes.weights[node] >= 2:
+            return True
+        near = np.argsort(-cosines[node], kind="stable")[:_SECONDERS]
+        others = [nodes.texts[other] for other in near if nodes.holders[other] != nodes.holders[node]]
+        if not others:
+            return False
+        point = [nodes.texts[node]]
+        likeliest = others[estimate(others, point, self.matcher).argmax()]
+        return bool(pair_scores([likeliest], point, self.matcher)[0] >= resolve_threshold(self.threshold))
