@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -63,7 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(args: argparse.Namespace) -> None:
     for path in args.out:
         _check_output(path, [*args.inputs, *filter(None, [args.key_points])])
-    by = {"by": None if args.by == ["none"] else args.by} if args.by else {}
+    by: dict[str, Any] = {"by": None if args.by == ["none"] else args.by} if args.by else {}
     if args.key_points:
         key_points = kpa.read_premises(args.key_points)
         result = kpa.match(_read(args), key_points, threshold=args.threshold, **by)

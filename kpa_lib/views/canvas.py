@@ -14,7 +14,7 @@ from kpa_lib.views.outline import Point
 
 INK, SOFT, RULE = "#1F252C", "#5C636B", "#E3E6EA"
 TEXT, SMALL = 9, 8
-_LINE_INCHES = 0.145
+_LINE_INCHES = 0.135
 
 
 class PaperFigure(Figure):
@@ -47,7 +47,7 @@ def point_chart(points: Sequence[Point], x: str, width: float = 8) -> tuple[Figu
     """A figure with a row for each key point, from the top down, at 0, 1, 2..."""
     labels = [_point_label(point) for point in points]
     lines = max((label.count("\n") + 1 for label in labels), default=1)
-    figure, axes = chart(x, size=(width, 1.2 + max(len(labels), 1) * (lines * _LINE_INCHES + 0.12)))
+    figure, axes = chart(x, size=(width, 1.2 + max(len(labels), 1) * (lines * _LINE_INCHES + 0.1)))
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(max(len(labels), 1) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0, pad=8)
@@ -93,5 +93,5 @@ def plain(value: Any, width: int = 60, lines: int = 1) -> str:
 
 def _point_label(point: Point) -> str:
     details = ", ".join(filter(None, [line(point.group, 40), point.details]))
-    parts = [plain(f"{line(point.parent, 60)} ›", 66) if point.parent else "", plain(point.text, 66, 3)]
+    parts = [plain(f"{line(point.parent, 60)} ›", 66) if point.parent else "", plain(point.text, 74, 3)]
     return "\n".join(filter(None, [*parts, plain(f"({details})", 76) if details else ""]))

@@ -35,14 +35,18 @@ def plot_tsne(
     codes, names = pd.factorize(labels.where(labels != -1), sort=True)
     if (codes < 0).any():
         name = "Noise" if (labels == -1).any() else UNKNOWN
-        dots[name] = axes.scatter(*places[codes < 0].T, size, GREY, marker="x", linewidths=0.8)
+        dots[name] = axes.scatter(*places[codes < 0].T, s=size, color=GREY, marker="x", linewidths=0.8)
     for code, name in enumerate(names):
         shape, colour = divmod(code, len(COLOURS))
-        dot = axes.scatter(*places[codes == code].T, size, COLOURS[colour], marker="o^DvP"[shape % 5], lw=0)
+        dot = axes.scatter(
+            *places[codes == code].T, s=size, color=COLOURS[colour], marker="o^DvP"[shape % 5], lw=0
+        )
         if len(names) <= 12 and labels.nunique(dropna=False) > 1:
             dots[f"Cluster {name}" if isinstance(name, int | np.integer) else line(name)] = dot
     if marked is not None:
-        dots["Marked premise"] = axes.scatter(*places[marked], 150, "none", marker="s", edgecolors=canvas.INK)
+        dots["Marked premise"] = axes.scatter(
+            *places[marked], s=150, c="none", marker="s", edgecolors=canvas.INK
+        )
     if dots:
         canvas.legend(axes, list(dots.values()), list(dots), 4 if max(map(len, dots)) < 16 else 2, below=True)
     return axes.figure.figure
@@ -63,7 +67,7 @@ def plot_premises_per_judgment(premises: pd.DataFrame, schedule: Mapping[int, in
     axes.set_xticks(named, [canvas.plain(sizes.index[n], 24) for n in named], rotation=90 * (len(sizes) > 5))
     axes.margins(x=0.01)
     edges = [*sorted(schedule), max(sizes.max() * 1.05, max(schedule, default=0) * 1.25)]
-    for low, high in zip(edges, edges[1:], strict=False):
+    for low, high in zip(sorted(schedule), edges[1:], strict=True):
         if low:
             axes.axhline(low, color=canvas.SOFT, linewidth=0.8, linestyle="--")
         place = (1.01, (low + high) / 2, f"{schedule[low]} key points")
@@ -85,12 +89,13 @@ def plot_graph(graph: "nx.Graph", marked: Mapping[int, str] | Sequence[int] = ()
     figure, axes = canvas.chart(size=(6.4, 4.6))
     places = nx.forceatlas2_layout(graph, max_iter=200, weight="weight", strong_gravity=True, seed=0)
     nx.draw_networkx_edges(graph, places, ax=axes, edge_color=GREY, width=0.6, alpha=0.7)
-    canvas.bare(axes).scatter(*np.array(list(places.values())).T, 22, COLOURS[0], linewidths=0, zorder=2)
+    canvas.bare(axes).scatter(
+        *np.array(list(places.values())).T, s=22, color=COLOURS[0], linewidths=0, zorder=2
+    )
     for number, node in enumerate(marked, 1):
-        axes.scatter(*places[node], 170, COLOURS[1], edgecolors="white", zorder=3)
-        axes.text(
-            *places[node], str(number), color="white", size=canvas.SMALL, ha="center", va="center_baseline"
-        )
+        x, y = places[node]
+        axes.scatter(x, y, s=170, color=COLOURS[1], edgecolors="white", zorder=3)
+        axes.text(x, y, str(number), color="white", size=canvas.SMALL, ha="center", va="center_baseline")
     if isinstance(marked, Mapping):
         canvas.footnote(figure, [f"{n}. {text}" for n, text in enumerate(marked.values(), 1)], len(marked))
     return figure

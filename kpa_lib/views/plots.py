@@ -46,7 +46,7 @@ def plot_key_points(result: Analysis, top: int = 12) -> "Figure":
         counted = result.matches["key_point_id"][bands == name].value_counts()
         counts = np.array([counted.get(point.id, 0) for point in shown], int)
         if counts.any():
-            bars[name] = axes.barh(range(len(shown)), counts, 0.5, ends, color=colour)
+            bars[name] = axes.barh(range(len(shown)), counts, 0.5, ends, color=colour, edgecolor="white")
             ends = ends + counts
     for row, end in enumerate(ends):
         axes.annotate(

@@ -14,11 +14,13 @@ _TAIL = 0.975  # A two-sided 95% interval.
 
 
 class _Share(NamedTuple):
+    """One subset's share of each key point."""
+
     hits: np.ndarray
     share: np.ndarray
-    below: np.ndarray  # How far the interval reaches on each side of the share.
-    above: np.ndarray
+    sizes: np.ndarray  # Its premises in each document that has any.
     residuals: np.ndarray  # Each document's (row's) pull on each key point's (column's) share.
+    likeness: np.ndarray  # The correlation between premises of one document.
 
 
 def breakdown(result: Analysis, column: str, *, share: bool = False) -> pd.DataFrame:
@@ -68,36 +70,47 @@ def contrast(result: Analysis, column: str, a: Any, b: Any) -> pd.DataFrame:
 
 
 def _share(target: np.ndarray, documents: np.ndarray, side: np.ndarray, points: int) -> _Share:
-    """Wilson's interval, on a sample size reduced for clustering as Korn and Graubard propose."""
-    from scipy.stats import norm, t
-
     hits = _cross(target[side], documents[side], (points, documents.max() + 1)).T
     sizes = np.bincount(documents[side], minlength=len(hits))
     size, clusters = sizes.sum(), np.count_nonzero(sizes)
     share = hits.sum(axis=0) / size
-    residuals = (hits - np.outer(sizes, share)) / size
-    effect, quantile = np.ones(points), norm.ppf(_TAIL)
-    if clusters > 1:
-        variance = (residuals**2).sum(axis=0) * clusters / (clusters - 1)
-        effect = np.maximum(1, _ratio(variance, share * (1 - share) / size))
-        quantile = t.ppf(_TAIL, clusters - 1)
-    weight = quantile**2 * effect / size
+    residuals = (hits - np.outer(sizes, share)) / size * (clusters > 1)
+    variance = (residuals**2).sum(axis=0) * clusters / max(clusters - 1, 1)
+    design_effect = _ratio(variance, share * (1 - share) / size)
+    likeness = np.clip(_ratio(design_effect - 1, _neighbours(sizes)), 0, 1)
+    return _Share(hits.sum(axis=0), share, sizes[sizes > 0], residuals, likeness)
+
+
+def _reach(subset: _Share, likeness: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How far Wilson's interval reaches below and above the share, on the effective sample size."""
+    from scipy.stats import norm, t
+
+    share, sizes = subset.share, subset.sizes
+    weight = norm.ppf(_TAIL) ** 2 / sizes.sum()
+    if len(sizes) > 1:
+        weight = t.ppf(_TAIL, len(sizes) - 1) ** 2 * (1 + likeness * _neighbours(sizes)) / sizes.sum()
     centre = (share + weight / 2) / (1 + weight)
     reach = np.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
-    residuals = residuals if clusters > 1 else np.zeros_like(residuals)
-    return _Share(hits.sum(axis=0), share, share - centre + reach, centre + reach - share, residuals)
+    return share - centre + reach, centre + reach - share
 
 
 def _difference(a: _Share, b: _Share) -> dict[str, np.ndarray]:
     """Newcombe's interval. It widens where a document's two subsets pull in opposite directions."""
+    likeness = np.maximum(a.likeness, b.likeness)  # A subset that seldom makes a point cannot show its own.
+    (a_below, a_above), (b_below, b_above) = _reach(a, likeness), _reach(b, likeness)
     norms = np.linalg.norm(a.residuals, axis=0) * np.linalg.norm(b.residuals, axis=0)
     opposed = np.maximum(0, -_ratio((a.residuals * b.residuals).sum(axis=0), norms))
     down, up = (
-        np.sqrt(x**2 + y**2 + 2 * opposed * x * y) for x, y in ((a.below, b.above), (a.above, b.below))
+        np.sqrt(x**2 + y**2 + 2 * opposed * x * y) for x, y in ((a_below, b_above), (a_above, b_below))
     )
     difference = a.share - b.share
     shares = {"count_a": a.hits, "share_a": a.share, "count_b": b.hits, "share_b": b.share}
     return shares | {"difference": difference, "low": difference - down, "high": difference + up}
+
+
+def _neighbours(sizes: np.ndarray) -> np.ndarray:
+    """How many others share the average premise's document."""
+    return (sizes**2).sum() / sizes.sum() - 1
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
