@@ -12,8 +12,8 @@ ALGORITHMS = ("hdbscan", "agglomerative")
 MAX_AGGLOMERATIVE = 15_000  # Ward's linkage holds every pair's distance twice: 1.8 GB here.
 
 # These two are in units of `spread`, so that they carry across encoders.
-_STRAY = 0.9  # Further than this from every other vector is noise.
-_WARD = 1.5
+_STRAY = 0.8  # Further than this from every other vector is noise.
+_WARD = 1.55  # Where Ward's tree is cut: just above the height at which eight paraphrases join.
 
 _NEIGHBOURS = 30
 _FEW = 50
@@ -36,7 +36,7 @@ def cluster(
     min_size: int = 2,
     distance: float | None = None,
     umap: bool = False,
-    spread: float = 0.85,
+    spread: float = 0.78,
 ) -> np.ndarray:
     """A label for each vector: 0 for the largest cluster, then 1 and so on, and -1 for noise.
 
@@ -65,10 +65,9 @@ def cluster(
         near = _neighbours(points, 1).data ** 2 / 2 <= _STRAY * spread
     if near.sum() > 1:
         cut = _WARD * spread**0.5 if distance is None else distance
-        if algorithm == "agglomerative":
+        # HDBSCAN never answers "one cluster", so Ward's linkage decides whether a few texts make only one.
+        if algorithm == "agglomerative" or (near.sum() <= _FEW and _is_one_cluster(points[near], cut)):
             labels[near] = _ward(points[near], cut)
-        elif near.sum() <= _FEW and not _ward(points[near], cut).any():
-            labels[near] = 0  # HDBSCAN never answers "one cluster".
         else:
             labels[near] = _hdbscan(points[near], min_size, umap)
 
@@ -125,6 +124,10 @@ def _ward(points: np.ndarray, cut: float) -> np.ndarray:
     return fcluster(ward(pdist(points)), cut, "distance") - 1
 
 
+def _is_one_cluster(points: np.ndarray, cut: float) -> bool:
+    return (np.bincount(_ward(points, cut)) > 1).sum() == 1
+
+
 def _hdbscan(points: np.ndarray, min_size: int, umap: bool) -> np.ndarray:
     if len(points) < 2 * min_size:  # Too few for two clusters, which is the least that it finds.
         return np.full(len(points), -1)
@@ -133,7 +136,7 @@ def _hdbscan(points: np.ndarray, min_size: int, umap: bool) -> np.ndarray:
 
     if umap and len(points) > _UMAP_DIMENSIONS + 1:
         points = _reduce(points)
-    # A neighbour graph stands in for the n-by-n matrix. It must be connected, so each point is tied to the next.
+    # A neighbour graph stands in for the n-by-n matrix. To connect it, each point is tied to the next.
     graph = _neighbours(points, max(_NEIGHBOURS, min_size))
     graph.data = np.maximum(graph.data, 1e-6)  # A sparse zero would be no edge at all.
     steps = np.linalg.norm(np.diff(points, axis=0), axis=1).astype(float)

@@ -1,0 +1,206 @@
+"""Does a generated sentence say only what its premises say?
+
+The check reads words, not meaning. It leans towards "no", which only costs a nicer wording.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import NamedTuple
+
+from kpa_lib.sentences import split_sentences, words
+
+# Words for an outcome, and words for its opposite.
+_OUTCOMES = [
+    ("violat|breach|infring|contraven", ""),
+    ("admissib", "inadmissib"),
+    ("lawful|legal(ly)?$", "unlawful|illegal"),
+    ("proportionate", "disproportionate|excessive"),
+    ("justif", "unjustif"),
+    ("reasonabl", "unreasonabl"),
+    ("fair", "unfair"),
+    ("necessary", "unnecessary"),
+    ("compatib|compl(y|ie|ian)", "incompatib"),
+    ("valid", "invalid|void$"),
+    ("well-founded", "ill-founded|unfounded"),
+    ("guilty|convict", "innocent|acquit"),
+    ("upheld|uphold|grant|allow|accept|succe(ed|ss)|w[io]ns?$", "dismiss|reject|unsuccess|los(t|es?)$"),
+    ("quash|overturn|annul", ""),
+    ("award|compensat|damages", ""),
+    ("sentenc|jail|imprison", ""),
+    ("fined", ""),
+    ("releas|freed$", ""),
+    ("liab", ""),
+    ("exhaust", ""),
+    ("discriminat", ""),
+    ("tortur", ""),
+    ("kill|murder|died$", ""),
+]
+_PARTY = "applicant|government|court|commission|chamber|plaintiff|defendant|claimant|appellant|respondent"
+_SAYS = re.compile(  # The word before a verb of saying, which is who says it.
+    r"(\w+),? (?:(?:ha[sd]|have|does|did|do|not|also|further|therefore|\w+ly),? ){0,2}"
+    r"(?:finds?|found|holds?|held|ruled|conclude[sd]?|considers?|considered|note[sd]?|observe[sd]?"
+    r"|submit(?:s|ted)?|argue[sd]?|claim(?:s|ed)?|contend\w*|allege[sd]?|maintain(?:s|ed)?|says?|said)\b"
+)
+_NEGATION = re.compile(
+    r"not?|never|none|neither|nor|nothing|cannot|\w+n['’]t|without|hardly|absence|unable"
+    r"|fail(s|ed|ing|ure)?|lack(s|ed|ing)?|den(y|ies|ied|ial)|refus(es?|ed|al)"
+)
+_NO_NEGATION = re.compile(r"\b(?:not only|no doubt|no\.? (?=\d))")
+_PREFIX = re.compile(r"^(?:un|in|im|il|ir|dis|non-?)(?=\w{4})")
+_SUPPOSING = {"if", "whether", "unless", "assuming", "supposing"}
+_CLAUSE_END = re.compile(
+    r"[;:]|\b(?:but|because|since|although|whereas|while|who|which)\b|\band (?=(?:was|were|is|did|had|has)\b)"
+)
+_NUMBER_WORDS = {
+    word: str(value)
+    for value, word in zip(
+        [*range(2, 21), *range(30, 101, 10), 10**3, 10**6, 10**9],
+        words(
+            "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+            "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred "
+            "thousand million billion"
+        ),
+        strict=True,
+    )
+}
+_NUMBER = re.compile(r"\d+(?:[.,/]\d+)*")
+_QUANTITY = re.compile(r"(\d+|\bone)[ -](hour|day|week|month|year)")
+_REFERENCE = r"\d+[a-z]?\b(?: ?\(\w\))*"
+_PROVISION = re.compile(
+    rf"(\bart|\bprotocol|\bsection|\brule|\bpara|§)(?:icle|graph|§)?s?\.? ?(?:no\. )?"
+    rf"({_REFERENCE}(?:(?:,| and| or) {_REFERENCE})*)"
+)
+_PARAGRAPH = re.compile(r"\bart(?:icle)?s?\.? (\d+),? (?:§+|para(?:graph)?s?\.?) ?(\d+)")
+
+
+class _Term(NamedTuple):
+    """A word that carries meaning, and how it is qualified."""
+
+    stem: str
+    opposite: bool  # "unlawful" is the opposite of "lawful".
+    negations: int  # How many stand before it in its clause.
+    supposed: bool
+
+
+class _Clause(NamedTuple):
+    terms: list[_Term]
+    speakers: set[str]  # Who finds or argues something, anywhere in its sentence.
+
+    @property
+    def stems(self) -> set[str]:
+        return {term.stem for term in self.terms}
+
+
+def is_faithful(text: str, premises: Iterable[str]) -> bool:
+    """Whether `text` has no name, number, article or outcome that its premises lack.
+
+    Each of its clauses must also agree with the premises' closest clause on negation, on being only
+    supposed ("if", "whether") and on who says it, and half of its content words must be theirs.
+    """
+    premises = [premises] if isinstance(premises, str) else list(premises)
+    source = " \n ".join(" ".join(premise.split()) for premise in premises)
+    if not words(text) or not _figures(text) <= _figures(source) or _has_new_name(text, source):
+        return False
+    vocabulary = set(words(f"{text} {source}".lower()))
+    said = _clauses(text, vocabulary)
+    known = [clause for premise in premises for clause in _clauses(premise, vocabulary)]
+    own, theirs = ({stem for clause in clauses for stem in clause.stems} for clauses in (said, known))
+    return (
+        (2 * len(own & theirs) >= len(own) > 0 or text in premises)
+        and _outcomes(said) <= _outcomes(known)
+        and all(_is_supported(clause, known) for clause in said)
+    )
+
+
+@cache
+def stop_words() -> frozenset[str]:
+    """sumy's English list, without the words that matter in law."""
+    from sumy.utils import get_stop_words
+
+    return frozenset(word for word in get_stop_words("english") if not _NEGATION.fullmatch(word)) - {"right"}
+
+
+@cache
+def stemmer() -> Callable[[str], str]:
+    from sumy.nlp.stemmers import Stemmer
+
+    return Stemmer("english")
+
+
+def _figures(text: str) -> set[object]:
+    """Numbers, alone and with what they number: "8 months" is no ground for "Article 8"."""
+    text = re.sub(r"[a-z]+", lambda word: _NUMBER_WORDS.get(word[0], word[0]), " ".join(text.lower().split()))
+    provisions = {
+        (kind.replace("§", "para"), reference.replace(" ", "")[:end])
+        for kind, references in _PROVISION.findall(text)
+        for reference in re.findall(_REFERENCE, references)
+        for end in (None, len(words(reference)[0]))  # "5 (c)" is also a mention of "5".
+    }
+    return {*_NUMBER.findall(text), *_QUANTITY.findall(text), *_PARAGRAPH.findall(text), *provisions}
+
+
+def _has_new_name(text: str, source: str) -> bool:
+    theirs = set(re.findall(r"[^\W\d]+", source.lower()))
+    garbled = {word.encode("ascii", "ignore").decode() for word in theirs} - theirs  # "ukasz" for "Łukasz"
+    stems = set(map(stemmer(), theirs))
+    for position, word in enumerate(re.findall(r"[^\W\d]+", text)):
+        lower = word.lower()
+        plain = position == 0 and (lower in stop_words() or _NEGATION.fullmatch(lower))
+        name = (word != lower and not plain) or re.fullmatch(f"({_PARTY})s?", lower)
+        if lower in garbled or (name and stemmer()(lower) not in stems):
+            return True
+    return False
+
+
+def _clauses(text: str, vocabulary: set[str]) -> list[_Clause]:
+    clauses = []
+    for sentence in map(str.lower, split_sentences(text)):
+        for part in _CLAUSE_END.split(_NO_NEGATION.sub(" ", sentence)):
+            terms, negations, supposed = [], 0, False
+            for word in words(part):
+                if _NEGATION.fullmatch(word):
+                    negations += 1
+                elif word in _SUPPOSING:
+                    supposed = True
+                elif meaning := _meaning(word, vocabulary):
+                    terms.append(_Term(*meaning, negations, supposed))
+            if terms:
+                terms[-1] = terms[-1]._replace(negations=negations)  # "Lawful it was not."
+                clauses.append(_Clause(terms, set(_SAYS.findall(sentence)) - stop_words()))
+    return clauses
+
+
+def _meaning(word: str, vocabulary: set[str]) -> tuple[str, bool] | None:
+    """A word's stem, and whether the word is that stem's opposite. A stop word has none."""
+    for number, sides in enumerate(_OUTCOMES):
+        for opposite, pattern in enumerate(sides):
+            if pattern and re.match(pattern, word):
+                return f"#{number}", bool(opposite)
+    if (base := _PREFIX.sub("", word)) != word and base in vocabulary:
+        return stemmer()(base), True
+    return None if word in stop_words() else (stemmer()(word), False)
+
+
+def _outcomes(clauses: list[_Clause]) -> set[tuple[str, bool]]:
+    terms = (term for clause in clauses for term in clause.terms if term.stem.startswith("#"))
+    return {(term.stem, term.opposite != bool(term.negations)) for term in terms}
+
+
+def _is_supported(clause: _Clause, known: list[_Clause]) -> bool:
+    stems = clause.stems
+    most = max((len(stems & other.stems) for other in known), default=0)
+    closest = (other for other in known if len(stems & other.stems) == most)
+    return most > 0 and any(
+        clause.speakers <= other.speakers and _stance(clause.terms) == _stance(_relevant(other, stems))
+        for other in closest
+    )
+
+
+def _relevant(clause: _Clause, stems: set[str]) -> list[_Term]:
+    """The terms that `stems` repeat, or all of them if the rest may have been put in other words."""
+    return [term for term in clause.terms if term.stem in stems] if stems <= clause.stems else clause.terms
+
+
+def _stance(terms: list[_Term]) -> tuple[int, bool]:
+    return terms[-1].negations + sum(term.opposite for term in terms), terms[-1].supposed

@@ -1,0 +1,87 @@
+"""Method II: cluster the premises, then summarise each cluster."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+
+from kpa_lib.clustering import centroids, check_settings, cluster, spread_of
+from kpa_lib.embedding import DEFAULT_ENCODER, Encoder, embed
+from kpa_lib.generation import Generator, check_search
+from kpa_lib.methods.base import Finding, Group, KeyPoint
+from kpa_lib.summarization import Summarizer, check_summarizer, summarize_clusters
+
+
+@dataclass(frozen=True)
+class ClusterSummary:
+    """A key point for each cluster. Noise is unmatched, and a score is the cosine to the cluster's centre.
+
+    Attributes:
+        summarizer: `"lexrank"`, `"lsa"`, `"luhn"`, `"kl"`, `"bart"`, `"pegasus"`, `"legal-pegasus"`,
+            a sequence-to-sequence model's name or folder, a function from prompt to answer, or an object.
+        clusterer: `"hdbscan"` or `"agglomerative"`.
+        encoder: A name, a folder or your own object.
+        min_size: The fewest premises in a cluster.
+        umap: Reduce the vectors before HDBSCAN.
+        distance: Where the agglomerative tree is cut. By default it suits the encoder.
+        beams, length_penalty: For a sequence-to-sequence model.
+    """
+
+    name: ClassVar[str] = "cluster-summary"
+
+    summarizer: Generator | Summarizer = "lexrank"
+    clusterer: str = "hdbscan"
+    encoder: str | Path | Encoder = DEFAULT_ENCODER
+    min_size: int = 2
+    umap: bool = False
+    distance: float | None = None
+    beams: int = 4
+    length_penalty: float = 1.0
+
+    def __post_init__(self) -> None:
+        check_summarizer(self.summarizer)
+        check_settings(self.clusterer, self.min_size, self.distance, self.umap)
+        check_search(self.beams, self.length_penalty)
+
+    @classmethod
+    def paper(cls, **changes: Any) -> "ClusterSummary":
+        """Legal-BERT, HDBSCAN and Legal-Pegasus. The authors' code also has `umap=True, min_size=10`."""
+        preset = cls("legal-pegasus", encoder="nlpaueb/legal-bert-base-uncased", beams=9, length_penalty=2.0)
+        return replace(preset, **changes)
+
+    def find(self, group: Group) -> Finding:
+        check_settings(self.clusterer, self.min_size, self.distance, self.umap, len(group.texts))
+        vectors = embed(group.texts, self.encoder)
+        labels = cluster(
+            vectors,
+            self.clusterer,
+            weights=group.weights,
+            min_size=self.min_size,
+            distance=self.distance,
+            umap=self.umap,
+            spread=spread_of(self.encoder),
+        )
+        if labels.max() < 0:
+            return Finding.nothing(group, f"No {self.min_size} premises are alike enough to form a cluster.")
+        if group.limit:
+            labels[labels >= group.limit] = -1
+        centres = centroids(vectors * group.weights[:, None], labels)
+        scores = (vectors * centres[labels]).sum(axis=1).round(6).clip(0, 1)
+        order = np.argsort(-scores, kind="stable")
+        members = [order[labels[order] == label].tolist() for label in range(len(centres))]
+        summaries, notes = summarize_clusters(
+            [[group.texts[row] for row in rows] for rows in members],
+            self.summarizer,
+            beams=self.beams,
+            length_penalty=self.length_penalty,
+        )
+        key_points = [_key_point(text, rows, group) for text, rows in zip(summaries, members, strict=True)]
+        return Finding(key_points, labels, scores, notes=notes)
+
+
+def _key_point(text: str, rows: list[int], group: Group) -> KeyPoint:
+    """A sentence of a premise has that source. A new one has a speaker if the whole cluster has."""
+    source = next((row for row in rows if text in group.texts[row]), None)
+    speakers = {group.speakers[row] for row in rows}
+    return KeyPoint(text, source, speakers.pop() if len(speakers) == 1 else None)
