@@ -26,26 +26,26 @@ def plot_tsne(
     """
     from kpa_lib.views import canvas
 
-    places = _tsne(np.asarray(vectors, np.float32))
-    labels = pd.Series([0] * len(places) if labels is None else list(labels), dtype=object)
-    if len(labels) != len(places):
-        raise ValueError(f"There are {len(places)} vectors, but {len(labels)} labels.")
+    x, y = _tsne(np.asarray(vectors, np.float32)).T
+    labels = pd.Series([0] * len(x) if labels is None else list(labels), dtype=object)
+    if len(labels) != len(x):
+        raise ValueError(f"There are {len(x)} vectors, but {len(labels)} labels.")
     axes = canvas.bare(axes or canvas.chart(size=(5.2, 4.6))[1])
-    size, dots = float(np.clip(6000 / len(places), 6, 36)), {}
+    size, dots = float(np.clip(6000 / len(x), 6, 36)), {}
     codes, names = pd.factorize(labels.where(labels != -1), sort=True)
     if (codes < 0).any():
         name = "Noise" if (labels == -1).any() else UNKNOWN
-        dots[name] = axes.scatter(*places[codes < 0].T, s=size, color=GREY, marker="x", linewidths=0.8)
+        dots[name] = axes.scatter(x[codes < 0], y[codes < 0], s=size, color=GREY, marker="x", linewidths=0.8)
     for code, name in enumerate(names):
         shape, colour = divmod(code, len(COLOURS))
         dot = axes.scatter(
-            *places[codes == code].T, s=size, color=COLOURS[colour], marker="o^DvP"[shape % 5], lw=0
+            x[codes == code], y[codes == code], s=size, color=COLOURS[colour], marker="o^DvP"[shape % 5], lw=0
         )
         if len(names) <= 12 and labels.nunique(dropna=False) > 1:
             dots[f"Cluster {name}" if isinstance(name, int | np.integer) else line(name)] = dot
     if marked is not None:
         dots["Marked premise"] = axes.scatter(
-            *places[marked], s=150, c="none", marker="s", edgecolors=canvas.INK
+            x[marked], y[marked], s=150, c="none", marker="s", edgecolors=canvas.INK
         )
     if dots:
         canvas.legend(axes, list(dots.values()), list(dots), 4 if max(map(len, dots)) < 16 else 2, below=True)
@@ -89,9 +89,8 @@ def plot_graph(graph: "nx.Graph", marked: Mapping[int, str] | Sequence[int] = ()
     figure, axes = canvas.chart(size=(6.4, 4.6))
     places = nx.forceatlas2_layout(graph, max_iter=200, weight="weight", strong_gravity=True, seed=0)
     nx.draw_networkx_edges(graph, places, ax=axes, edge_color=GREY, width=0.6, alpha=0.7)
-    canvas.bare(axes).scatter(
-        *np.array(list(places.values())).T, s=22, color=COLOURS[0], linewidths=0, zorder=2
-    )
+    xs, ys = np.array(list(places.values())).T
+    canvas.bare(axes).scatter(xs, ys, s=22, color=COLOURS[0], linewidths=0, zorder=2)
     for number, node in enumerate(marked, 1):
         x, y = places[node]
         axes.scatter(x, y, s=170, color=COLOURS[1], edgecolors="white", zorder=3)

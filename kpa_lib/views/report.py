@@ -76,10 +76,11 @@ def _render(result: Analysis, page: bool, **extras: Any) -> str:
 def _premise(row: dict[str, Any], width: int | None) -> _Premise:
     document, speaker = line(row.get("document"), width), line(speaker_name(row.get("speaker")), width)
     paragraph = line(row.get("paragraph"), width)
+    number = line(row["premise_id"], width).removeprefix(f"{document}:")
     citation = [
         speaker,
         document,
-        f"§ {paragraph}" if paragraph else f"premise {line(row['premise_id'], width)}",
+        f"§ {paragraph}" if paragraph else f"premise {number}",
         line(row.get("section"), 80),
         "" if pd.isna(row["score"]) else f"score {row['score']:.2f}",
     ]
