@@ -4,15 +4,16 @@ import re
 
 _ABBREVIATIONS = frozenset(
     """
-    al ann app appl apps apr art arts aug cf ch cir cit cl co comm corp ct dec doc dr ed eds eur feb ff ibid id inc
-    jan jj loc ltd mm mr mrs ms no nos nov nr oct op para paras pp prof pt reg rep sch sec sept seq ss st stat supp
-    viz vol vs
+    al ann app appl apps apr arg art arts assn aug bd cal cf ch cir cit cl co comm corp ct dec dept dist doc
+    dr ed eds educ eur feb ff govt ibid id inc jan jj loc ltd messrs mm mr mrs ms no nos nov nr oct op para
+    paras pp prof pt reg rep rev sch sec sept seq ss st stat supp tex tr univ viz vol vs
     """.split()  # noqa: SIM905
 )
 _END = re.compile(r"(?<=[.?!])[\"'’”)\]]* (?=[\"“‘(\[]*[^\W_])")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)*[^\W\d]")
 _LABEL = re.compile(r"(?:^|[:;] )[\"“‘(]?(?:\d{1,4}|[IVX]+)\.$")
 _OPENER = re.compile(r"(?:The|It|In|This|That|These|They|He|She|There|However|Accordingly|Moreover)\b")
+_MID_CITATION = re.compile(r"\d[\d/–-]*(?:[,;]\s|\))")
 _WORD = re.compile(r"\w+(?:[-'’/]\w+)*")
 
 
@@ -24,7 +25,8 @@ def split_sentences(text: str) -> list[str]:
     text = " ".join(text.split())
     sentences, start = [], 0
     for end in _END.finditer(text):
-        if _ends_sentence(text[max(start, end.start() - 30) : end.start()], text[end.end() : end.end() + 16]):
+        before, after = text[max(start, end.start() - 80) : end.start()], text[end.end() : end.end() + 80]
+        if _ends_sentence(before[-30:], after) and not _in_brackets(before + end[0], after):
             sentences.append(text[start : end.end() - 1])
             start = end.end()
     return [*sentences, text[start:]] if text else []
@@ -35,10 +37,16 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
+def _in_brackets(before: str, after: str) -> bool:
+    return before.rfind("(") > before.rfind(")") and ")" in after.partition("(")[0]
+
+
 def _ends_sentence(before: str, after: str) -> bool:
-    if after.lstrip("\"“‘([")[:1].islower() or _LABEL.search(before) or before.endswith("..."):
+    if after.lstrip('"“‘([')[:1].islower() or _LABEL.search(before) or before.endswith("..."):
         return False
-    last = before.rpartition(" ")[2].lstrip("\"“‘([")[:-1]
+    if _MID_CITATION.match(after):
+        return False
+    last = before.rpartition(" ")[2].lstrip('"“‘([')[:-1]
     if last.lower() in _ABBREVIATIONS or _INITIALS.fullmatch(last):
         return last.lower() not in ("v", "vs", "cf", "e.g", "i.e") and bool(_OPENER.match(after))
     return True

@@ -1,0 +1,56 @@
+"""Says who argues in each sentence of a Strasbourg judgment: first by its words, then by its neighbours."""
+
+import numpy as np
+
+from kpa_lib.sources.linear import Bags, bags, run_means, runs, shifted, softmax, terms, tokens, weights
+from kpa_lib.sources.sections import LAW
+from kpa_lib.sources.structure import Sentence
+
+SPEAKERS = ("applicant", "government", "court", "earlier_body", "third_party")
+_BY_SECTION = {"complaints": "applicant", "operative provisions": "court"}
+
+
+def speakers(sentences: list[Sentence]) -> list[str | None]:
+    """None in the facts, in separate opinions, and throughout another court's judgment."""
+    found = [_BY_SECTION.get(sentence.section) for sentence in sentences]
+    rows = [row for row, sentence in enumerate(sentences) if sentence.section == LAW]
+    if rows:
+        law, model = [sentences[row] for row in rows], weights()
+        logits = (
+            speaker_context(law, speaker_words(law).times(model["speaker_words"])) @ model["speaker_context"]
+        )
+        for row, best in zip(rows, logits.argmax(axis=1), strict=True):
+            found[row] = SPEAKERS[best]
+    return found
+
+
+def speaker_words(sentences: list[Sentence]) -> Bags:
+    """A sentence's terms, the words of its headings, and the opening of its paragraph, which carries over."""
+    rows = []
+    openings: dict[int, list[str]] = {}
+    for sentence in sentences:
+        words = tokens(sentence.voiced)
+        opening = openings.setdefault(sentence.block, terms(words[:8]))
+        headings = [
+            f"h{height}:{term}"
+            for height, heading in enumerate(sentence.headings[:-3:-1])
+            for term in terms(tokens(heading)[:6])
+        ]
+        rows.append([*terms(words), *(f"o:{term}" for term in opening), *headings])
+    return bags(rows)
+
+
+def speaker_context(sentences: list[Sentence], logits: np.ndarray) -> np.ndarray:
+    """The word model's view of the sentence, its neighbours, its paragraph and all under its heading."""
+    shares = softmax(logits)
+    block, part = runs([s.block for s in sentences]), runs([s.headings for s in sentences])
+    paragraph = runs([s.paragraph or -s.block for s in sentences])
+    before, after = ((shifted(block, by) == block)[:, None] * shifted(shares, by) for by in (-1, 1))
+    previous, following = (
+        (shifted(part, by) == part)[:, None] * run_means(shares, paragraph, by) for by in (-1, 1)
+    )
+    around = [run_means(shares, run) for run in (block, paragraph, part)]
+    centred = logits - logits.max(axis=1, keepdims=True)
+    return np.hstack(
+        [centred, shares, before, after, previous, following, *around, np.ones((len(shares), 1))]
+    )

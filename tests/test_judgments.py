@@ -1,0 +1,283 @@
+import random
+import shutil
+import textwrap
+import zipfile
+from html import escape
+from pathlib import Path
+
+import joblib
+import pandas as pd
+import pypdfium2 as pdfium
+import pytest
+
+import kpa_lib as kpa
+from kpa_lib.sentences import split_sentences
+from kpa_lib.sources.formats import read_paragraphs, text_paragraphs
+from kpa_lib.sources.formats.limits import LIMITS
+from kpa_lib.sources.structure import parse
+
+BUNDLED = Path(__file__).parents[1] / "data" / "judgments"
+HALVERN = BUNDLED / "halvern_v_norland.txt"
+LINES = HALVERN.read_text("utf-8").splitlines()
+PLACE = ["text", "paragraph", "section", "speaker", "article"]
+
+
+def write_docx(path, body, **parts):
+    namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, xml in {"document": f"<w:body>{body}</w:body>", **parts}.items():
+            archive.writestr(f"word/{name}.xml", f"<w:{name} {namespace}>{xml}</w:{name}>")
+    return path
+
+
+def write_pdf(path, pages, trailer=""):
+    """Each page is a content stream, with Helvetica as /F."""
+    font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>>>"
+    kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
+    for page in pages:
+        contents = f"/Contents {len(objects) + 2} 0 R"
+        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources{font}{contents}>>")
+        objects.append(f"<</Length {len(page)}>>stream\n{page}\nendstream")
+    body = "".join(f"{n} 0 obj\n{content}\nendobj\n" for n, content in enumerate(objects, 1))
+    path.write_bytes(f"%PDF-1.4\n{body}trailer<</Root 1 0 R{trailer}>>\n%%EOF".encode("cp1252"))
+    return path
+
+
+def typeset(lines):
+    return "BT /F 11 Tf 16 TL 60 800 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
+
+
+def paged(width, height):
+    lines = [line for paragraph in LINES for line in textwrap.wrap(paragraph, width)]
+    starts = enumerate(range(0, len(lines), height), 1)
+    return [["HALVERN v. NORLAND JUDGMENT", *lines[at : at + height], f"- {n} -"] for n, at in starts]
+
+
+def row(table, words):
+    (found,) = table[table["text"].str.contains(words, regex=False)].itertuples()
+    return found
+
+
+@pytest.fixture(scope="module")
+def halvern():
+    return kpa.read_judgments(HALVERN)
+
+
+def test_premises_carry_their_place_and_speaker(halvern):
+    assert list(halvern) == ["premise_id", "text", "document", *PLACE[1:], "argument_score"]
+    for words, place in {
+        "no real risk of his absconding": (17, "law", "applicant", "5"),
+        "he faced a heavy sentence": (19, "law", "government", "5"),
+        "left the governor an unlimited discretion": (32, "law", "court", "8"),
+    }.items():
+        found = row(halvern, words)
+        assert (found.paragraph, found.section, found.speaker, found.article) == place
+    dissent = row(halvern, "better placed")
+    assert (dissent.paragraph, dissent.section) == (2, "separate opinion") and pd.isna(dissent.speaker)
+    assert not halvern["text"].str.contains("was born|Everyone arrested|EUR|Holds").any()
+
+
+def test_all_sentences_shows_what_was_left_out(halvern):
+    everything = kpa.read_judgments(HALVERN, all_sentences=True)
+    assert row(everything, "was born").section == "facts"
+    assert everything[everything["argument_score"] >= 0.4].reset_index(drop=True).equals(halvern)
+    assert all(text in " ".join(" ".join(LINES).split()) for text in everything["text"])
+    assert set(everything["paragraph"].dropna()) == set(range(1, 40))
+
+
+def test_the_bundled_folder_has_a_third_party():
+    table = kpa.read_judgments(BUNDLED)
+    assert table["premise_id"].is_unique and table["document"].nunique() == 2
+    assert row(table, "speaking frankly").speaker == "third_party"
+
+
+def test_formats_give_the_same_premises(tmp_path, halvern):
+    write_docx(tmp_path / "a.docx", "".join(f"<w:p><w:r><w:t>{line}</w:t></w:r></w:p>" for line in LINES))
+    write_pdf(tmp_path / "a.pdf", [typeset(page) for page in paged(85, 40)])
+    (tmp_path / "a.HTM").write_text("".join(f"<p>{escape(line)}" for line in LINES), "utf-8")
+    (tmp_path / "a.txt").write_bytes("\r\n".join(LINES).encode("cp1252"))
+    tables = list(kpa.read_judgments(tmp_path).groupby("document"))
+    assert len(tables) == 4
+    for _, table in tables:
+        pd.testing.assert_frame_equal(table[PLACE].reset_index(drop=True), halvern[PLACE])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_line_and_page_breaks_do_not_change_the_reasoning(seed):
+    def reasoning(text):
+        return [(s.text, s.paragraph, s.article) for s in parse(text_paragraphs(text)) if s.section == "law"]
+
+    chance = random.Random(seed)
+    pages = paged(chance.randint(65, 110), chance.randint(20, 45))
+    assert reasoning("\f".join(map("\n".join, pages))) == reasoning("\n".join(LINES))
+
+
+def test_pdf_footnotes_and_their_marks_are_dropped(tmp_path):
+    first = [
+        "1. The detention was unlawful because no judge had ever been asked to approve",
+        "it, and the applicant remained in custody for a further period of 12 months.) Tj"
+        " /F 7 Tf 4 Ts (1) Tj /F 11 Tf 0 Ts ( No",
+        "reason was given for that long delay, although he had more than once asked the",
+    ]
+    note = (
+        " BT /F 8 Tf 60 60 Td 3 Ts /F 5 Tf (1) Tj 0 Ts /F 8 Tf ( Rectified on 2 May, at his request.) Tj ET"
+    )
+    path = write_pdf(tmp_path / "a.pdf", [typeset(first) + note, typeset(["prosecutor for one."])])
+    (paragraph,) = read_paragraphs(path)
+    assert "of 12 months. No reason" in paragraph and paragraph.endswith("asked the prosecutor for one.")
+
+
+def test_text_notes_go_but_bracketed_paragraph_numbers_stay():
+    assert text_paragraphs("He left.[1] She stayed.\n[1] A note.") == ["He left. She stayed."]
+    sentences = parse(text_paragraphs("[1] He left, as in [2004] UKHL 5.\n[2] She stayed."))
+    assert [(s.paragraph, s.text) for s in sentences] == [
+        (1, "He left, as in [2004] UKHL 5."),
+        (2, "She stayed."),
+    ]
+
+
+def test_word_numbering_smart_tags_and_tracked_changes(tmp_path):
+    paragraph = """<w:p><w:pPr><w:pStyle w:val="Para"/></w:pPr><w:r><w:t>He left </w:t></w:r>
+        <w:del><w:r><w:delText>Rome</w:delText></w:r></w:del>
+        <w:smartTag><w:r><w:t>Oslo.</w:t></w:r></w:smartTag>
+        <w:r><w:footnoteReference w:id="1"/></w:r></w:p>"""
+    styles = '<w:style w:styleId="Para"><w:pPr><w:numPr><w:numId w:val="4"/></w:numPr></w:pPr></w:style>'
+    numbering = """<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="7"/>
+        <w:lvlText w:val="%1."/></w:lvl></w:abstractNum>
+        <w:num w:numId="4"><w:abstractNumId w:val="0"/></w:num>"""
+    path = write_docx(tmp_path / "a.docx", paragraph * 2, styles=styles, numbering=numbering)
+    assert read_paragraphs(path) == ["7. He left Oslo.", "8. He left Oslo."]
+
+
+def test_a_page_loses_its_menus_and_notes_and_keeps_its_list_numbers(tmp_path):
+    (tmp_path / "a.html").write_text(
+        """<html><body><nav>Search all our cases.</nav><div><a href="/">Back to the start.</a></div>
+        <ol start="7"><li>He <i>left</i>.<a href="#_ftn1"><sup>[1]</sup></a> She stayed.</li></ol>
+        <script>alert("No.")</script><div id="ftn1"><p>A note.</p></div></body></html>"""
+    )
+    assert read_paragraphs(tmp_path / "a.html") == ["7. He left. She stayed."]
+
+
+@pytest.mark.parametrize(
+    ("heading", "article"),
+    [
+        ("ARTICLE 6 §§ 1 AND 3 (c) OF THE CONVENTION", "6"),
+        ("ARTICLES 3, 6 and 13 OF THE CONVENTION", "3, 6, 13"),
+        ("ARTICLE 14 TAKEN WITH ARTICLE 1 OF PROTOCOL No. 1", "14, P1-1"),
+        ("ARTICLE 5 PARA. 4 (art. 5-4)", "5"),
+    ],
+)
+def test_articles(heading, article):
+    blocks = ["THE LAW", f"I. ALLEGED VIOLATION OF {heading}", "A. Merits", "9. The Court agrees."]
+    assert parse(blocks)[0].article == article
+
+
+def test_another_court_has_no_speakers_even_with_a_law_heading(tmp_path):
+    text = "THE LAW\n1. In my view that submission cannot be right, because the Act does not require it."
+    (tmp_path / "a.txt").write_text(text)
+    table = kpa.read_judgments(tmp_path)
+    assert table["section"].tolist() == ["body"] and table["speaker"].isna().all()
+
+
+def test_every_unreadable_file_is_named_with_its_cause(tmp_path, halvern):
+    shutil.copy(HALVERN, tmp_path)
+    (tmp_path / "old.doc").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
+    (tmp_path / "locked.docx").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
+    (tmp_path / "half.html").write_text("<html><body><p>The Court considers that")
+    (tmp_path / "empty.txt").write_text("")
+    for path in (
+        write_docx(tmp_path / "half.docx", "<w:p/>"),
+        write_pdf(tmp_path / "half.pdf", [typeset("ab")]),
+    ):
+        path.write_bytes(path.read_bytes()[:-40])
+    key = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>/ID[(a)(a)]"
+    write_pdf(tmp_path / "locked.pdf", [typeset("ab")], key)
+    write_pdf(tmp_path / "picture.pdf", ["595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID a EI"])
+    with pytest.raises(ValueError, match="8 of 9 files(?s:.*)skip_unreadable=True") as error:
+        kpa.read_judgments(tmp_path)
+    causes = {
+        "old.doc": "an old Word",
+        "picture.pdf": "a scan",
+        "locked.docx": "encrypted",
+        "locked.pdf": "encrypted",
+    }
+    for name, cause in (causes | dict.fromkeys(["half.html", "half.docx", "half.pdf"], "cut off")).items():
+        assert f"{name}: it is {cause}" in str(error.value)
+    with pytest.warns(UserWarning, match="8 of 9 files(?s:.*)empty.txt"):
+        assert kpa.read_judgments(tmp_path, skip_unreadable=True).equals(halvern)
+
+
+def test_folders(tmp_path):
+    for name in ["2031/a.txt", "2032/a.txt", "b.txt", ".hidden/c.txt", "~$b.docx", ".d.txt", "notes.csv"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        shutil.copy(HALVERN, tmp_path / name)
+    with pytest.warns(UserWarning, match="Left out.*notes.csv"):
+        table = kpa.read_judgments([tmp_path, tmp_path / "b.txt"])
+    assert table["document"].unique().tolist() == ["2031/a.txt", "2032/a.txt", "b.txt"]
+    assert table["premise_id"].is_unique
+    with pytest.raises(FileNotFoundError, match="absent"):
+        kpa.read_judgments(tmp_path / "absent")
+    with pytest.raises(ValueError, match="no judgments"):
+        kpa.read_judgments([])
+
+
+def test_limits(tmp_path):
+    write_docx(tmp_path / "tags.docx", "<w:p/>" * LIMITS["tags"])
+    (tmp_path / "lines.txt").write_text("a\n" * LIMITS["lines"])
+    (tmp_path / "sentence.txt").write_text("and so on " * 10_001)
+    with pdfium.PdfDocument.new() as document:
+        for _ in range(LIMITS["pages"] + 1):
+            document.new_page(10, 10).close()
+        document.save(tmp_path / "pages.pdf")
+    with pytest.raises(ValueError) as error:
+        kpa.read_judgments(tmp_path)
+    for what in ("tags", "lines", "characters in one sentence", "pages"):
+        assert f"{what}; the limit is {LIMITS[what]:,}" in str(error.value)
+
+
+def test_workers_give_the_same_table():
+    with joblib.parallel_config("loky", n_jobs=2):
+        in_workers = kpa.read_judgments(BUNDLED)
+    assert in_workers.equals(kpa.read_judgments(BUNDLED))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "See no. 12345/67, para. 4.",
+        "So it was held in Eur. Court H.R., X v. Y, p. 23.",
+        "The rule is old (see Tex. Penal Code Ann. 51 and Wash. Laws 3) and clear.",
+    ],
+)
+def test_citations_are_not_split(sentence):
+    assert split_sentences(f"{sentence} The Court agrees.") == [sentence, "The Court agrees."]
+
+
+def test_downloaded_judgments(data_dir):
+    table = kpa.read_judgments(data_dir / "documents", all_sentences=True)
+    premises = table[table["argument_score"] >= 0.4]
+    assert premises.groupby("document").size().between(25, 450).sum() == 7
+    assert not premises["text"].str.contains("RUSSIA JUDGMENT|Cite as:|HUDOC|———").any()
+    assert premises.loc[premises["section"] != "law", "speaker"].isna().all()
+    assert premises.loc[~premises["document"].str.startswith("hudoc"), "speaker"].isna().all()
+    last = table.groupby("document")["paragraph"].max()
+    assert (last["hudoc_001-175180.docx"], last["uk_tna_test1.docx"]) == (122, 82)
+    assert (
+        row(
+            table, "against the second applicant are still pending before the Diyarbakır Assize Court"
+        ).paragraph
+        == 22
+    )
+    assert row(table, "I adhere to the view").section == "separate opinion"
+    pdf, page = (premises[premises["document"].str.endswith(end)] for end in (".pdf", ".html"))
+    assert pdf[PLACE].values.tolist() == page[PLACE].values.tolist()
+
+
+def test_measured_quality_holds(data_dir, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[1])
+    from benchmarks import mining
+
+    right, total = mining.speaker_outcomes()
+    assert right.total() / total.total() >= 0.93
+    assert mining.argument_f1()[2] >= 0.78
