@@ -12,7 +12,7 @@ ALGORITHMS = ("hdbscan", "agglomerative")
 MAX_AGGLOMERATIVE = 15_000  # Ward's linkage holds every pair's distance twice: 1.8 GB here.
 
 # These two are in units of `spread`, so that they carry across encoders.
-_STRAY = 0.8  # Further than this from every other vector is noise.
+_STRAY = 0.73  # Further than this from every other vector is noise.
 _WARD = 1.55  # Where Ward's tree is cut: just above the height at which eight paraphrases join.
 
 _NEIGHBOURS = 30
@@ -149,5 +149,8 @@ def _reduce(points: np.ndarray) -> np.ndarray:
     from umap import UMAP
 
     neighbours = min(15, len(points) - 1)
-    model = UMAP(neighbours, _UMAP_DIMENSIONS, "cosine", min_dist=0.0, random_state=0, n_jobs=1)
+    repeatable = {"random_state": 0, "n_jobs": 1, "compatibility_layout": True}
+    model = UMAP(
+        n_neighbors=neighbours, n_components=_UMAP_DIMENSIONS, metric="cosine", min_dist=0.0, **repeatable
+    )
     return model.fit_transform(points)

@@ -143,7 +143,9 @@ def _figures(text: str) -> set[object]:
 def _has_new_name(text: str, source: str) -> bool:
     theirs = set(re.findall(r"[^\W\d]+", source.lower()))
     garbled = {word.encode("ascii", "ignore").decode() for word in theirs} - theirs  # "ukasz" for "Łukasz"
-    stems = set(map(stemmer(), theirs))
+    stems = set(map(stemmer(), theirs)) | (
+        {"art", "articl"} if theirs & {"art", "article", "articles"} else set()
+    )
     for position, word in enumerate(re.findall(r"[^\W\d]+", text)):
         lower = word.lower()
         plain = position == 0 and (lower in stop_words() or _NEGATION.fullmatch(lower))
