@@ -1,0 +1,120 @@
+"""What a sentence asserts, and who asserts it, without its numbering, citations and reporting frame."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from kpa_lib.sentences import split_sentences
+
+_MAX_WORDS = 90  # A longer sentence is read in overlapping pieces.
+
+_BRACKETS = re.compile(r" ?\((?:[^()]|\([^()]*\))*(?:\)|$)")
+_CITATION = re.compile(
+    r"\W*(?:see|cf|compare|ibid|idem|e\.g|eur|no\. ?\d|nos\.|p{1,2}\.|paras?\b|paragraphs? \d|§|loc\.|op\.|series a)"
+    r"|.*(?:\b(?:judgment of \d|cited above|above-mentioned|D\.R\.|ECHR \d|Series A|paragraphs? \d.* (?:above|below))| v\. )",
+    re.IGNORECASE,
+)
+_ARTICLE_ECHO = re.compile(r" \((?:[Aa]rts?\. ?\d|P\d+-\d)[^()]*\)")
+_NUMBER = re.compile(r"^(?:(?:\d{1,3}\.|\(?(?:[a-z]|[ivx]{1,4}|\d{1,2})\)|[-–•]) )+")
+_CONNECTIVE = (
+    r"moreover|furthermore|further|however|accordingly|consequently|therefore|thus|hence|nevertheless|nonetheless"
+    r"|indeed|also|finally|lastly|first(?:ly)?(?=,)|firstly|second(?:ly)?(?=,)|secondly|thirdly|similarly|likewise"
+    r"|additionally|besides(?=,)|admittedly|in (?:addition|particular|fact|sum|short|conclusion|consequence)(?=,| the)"
+    r"|in any (?:event|case)(?=,| the)|in (?:this|that) (?:respect|regard|connection|context)|what is more"
+    r"|in (?:these|those) circumstances|in the (?:present|instant) case|on the (?:one|other) hand|as a result(?=,)"
+    r"|in the circumstances(?: of the(?: present)? case)?(?=,| the)|at the same time(?=,)|on the contrary|inter alia"
+    r"|in (?:view|the light) of the (?:above|foregoing)(?: considerations)?(?=,| the)|in the first place(?=,)"
+    r"|at the outset|that being so|for (?:these|those) reasons|in other words"
+)
+_OPENING = re.compile(rf"^(?:(?:{_CONNECTIVE}|and|but|yet|it follows that)\b,? )+", re.IGNORECASE)
+_ASIDE = re.compile(
+    r", (?:however|moreover|furthermore|therefore|nevertheless|accordingly|inter alia|in addition),"
+    r"| (?:therefore|moreover|furthermore)(?= )"
+)
+_PARTIES = {
+    "applicant": r"the (?:(?:first|second|third) )?applicants?",
+    "government": r"the (?:respondent )?government",
+    "court": r"the court|the grand chamber",
+    "earlier_body": r"the commission|the chamber",
+    "third_party": r"the (?:third[- ]party )?interveners?|the third part(?:y|ies)",
+    "": r"it|he|she|they",
+}
+_WHO = "|".join(_PARTIES.values())
+_REPORTS = (
+    r"(?:submit|argue|contend|maintain|claim|allege|complain|assert|state|stress|emphasi[sz]e|add|consider|note"
+    r"|observe|recall|reiterate|conclude|find|hold|underline|insist|explain|accept|acknowledge|agree|believe)"
+    r"(?:s|es|d|ed|ted)?|found|held|point(?:s|ed)? out|(?:is|are|was|were) (?:satisfied|of the (?:view|opinion))"
+    r"|(?:takes?|took) the view"
+)
+_FILLER = rf"(?:,? (?:{_CONNECTIVE}|first|next|then|again|has|have|would|already|consistently|repeatedly),?)*"
+_SCOPE = (
+    r"(?:as (?:regards|to|for)|with (?:regard|respect) to|regarding|concerning|having regard|in (?:view|the light) of"
+    r"|in support of|bearing in mind)(?:(?!\b(?:that|if|whether)\b)[^;]){1,160}?"
+)
+_FRAME = re.compile(
+    rf"^(?:(?P<scope>{_SCOPE}),? )?(?:(?P<who>{_WHO}){_FILLER} (?P<verb>{_REPORTS}){_FILLER}(?P<article> under Article [^,;]{{1,40}}?)? that,? "
+    rf"|(?:according to|in the (?:view|opinion) of) (?P<source>{_WHO}), "
+    rf"|in (?P<owner>{_WHO})['’]s? (?:view|opinion|submission),? )",
+    re.IGNORECASE,
+)
+_COURT_VERBS = ("considers", "notes", "observes", "recalls", "reiterates", "concludes", "finds")
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    speaker: str | None = None
+    """Who the dropped frame named: a speaker, "" for a bare pronoun, or None where there was no frame."""
+
+
+@lru_cache(maxsize=1 << 12)
+def claims(premise: str) -> tuple[Claim, ...]:
+    """A claim for each sentence of a premise. Only a frame that affirms is dropped, so "denies that" stays.
+
+    A premise that is only a citation has none.
+    """
+    text = _ARTICLE_ECHO.sub("", premise)
+    text = _BRACKETS.sub(lambda found: "" if _CITATION.match(found[0]) else found[0], text)
+    found = [_claim(sentence) for sentence in split_sentences(text)]
+    pieces = [
+        Claim(piece, claim.speaker)
+        for claim in found
+        for piece in _pieces(claim.text)
+        if re.search(r"\w", piece)
+    ]
+    return tuple(dict.fromkeys(pieces))
+
+
+def as_sentence(text: str) -> str:
+    """With a capital first letter and a full stop."""
+    text = text.strip(" ,;:-–")
+    return text[:1].upper() + text[1:] + ("" if text.rstrip("\"”’'").endswith((".", "?", "!")) else ".")
+
+
+def _claim(sentence: str) -> Claim:
+    text, speaker = _OPENING.sub("", _NUMBER.sub("", sentence)), None
+    while frame := _FRAME.match(text):
+        named = _speaker(frame)
+        if speaker and speaker != "court" and named != speaker:
+            break  # One party's account of what another said stays whole.
+        speaker = named or speaker or ""
+        kept = "".join(f"{part.strip()}, " for part in frame.group("scope", "article") if part)
+        text = kept + _OPENING.sub("", text[frame.end() :])
+    return Claim(as_sentence(_ASIDE.sub("", text)), speaker)
+
+
+def _speaker(frame: re.Match[str]) -> str:
+    who, verb = (frame["who"] or frame["source"] or frame["owner"]).lower(), frame["verb"] or ""
+    if who in ("it", "the commission") and verb in _COURT_VERBS:
+        return "court"  # In the present tense, it is the body that is deciding.
+    if who == "the commission" and not verb:
+        return ""
+    return next(speaker for speaker, pattern in _PARTIES.items() if re.fullmatch(pattern, who))
+
+
+def _pieces(text: str) -> list[str]:
+    words = text.split()
+    if len(words) <= _MAX_WORDS:
+        return [text]
+    step = _MAX_WORDS // 2
+    return [" ".join(words[max(end - step - 15, 0) : end]) for end in range(len(words), 15, -step)][::-1]

@@ -1,0 +1,78 @@
+"""Cuts a claim down to clauses that could stand as key points, without changing what it asserts."""
+
+import re
+
+from kpa_lib.claims import as_sentence
+from kpa_lib.sentences import words
+
+MIN_WORDS, MAX_WORDS = 3, 32
+
+_SERIES = re.compile(r"; (?:and )?(?:that )?|,? and that ")
+_ELABORATION = re.compile(
+    r", (?:which|since|as(?! (?:such|well|a|to)\b)|because|given|in that|in particular|particularly|especially|notably|namely"
+    r"|including|such as|for (?:example|instance)|having regard|bearing in mind|thereby|thus|so that|that is|i\.e\."
+    r"|the determination of which|and (?:the|it|there|this|he|she|they|therefore|thus))\b"
+    r"| (?:because|in that|on the grounds? that|within the meaning of|for the purposes of Article)\b"
+)
+_LEAD_IN = re.compile(
+    r"^(?:although|while|whilst|even though|since|given|having regard to|in (?:view|the light) of|as (?:regards|to|for)"
+    r"|with (?:regard|respect) to|according to (?:its|the Court['’]s)[^,]* case-law|bearing in mind)[^,]*, (?=the |an? |there |it )",
+    re.IGNORECASE,
+)
+_CONDITION = re.compile(
+    r"\b(?:if|unless|only|provided|except|save|but|until|where|when|whether|assuming|long as|so far as|insofar"
+    r"|subject to|however|yet|although|though|nevertheless|rather|otherwise|wrong\w*|untrue|unfounded|reject\w*)\b",
+    re.IGNORECASE,
+)
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot|nor|neither|none|nothing)\b|n['’]t\b", re.IGNORECASE)
+_PARTICULAR = re.compile(
+    r"\d|\b(?:first|second|third|other|remaining|former|latter)\b|(?<=\w )[A-Z](?!ourt|onvention)"
+)
+_EMBEDDING = re.compile(r"\b(?:that|whether)\b")
+_LEANS = re.compile(
+    r"(?:he|she|they|his|her|their|its|this|that|these|those|such|nor|neither of|which|or|see|cf|whether|namely|i|we think)\b"
+    r"|it (?!is |was not |would be |cannot be )",
+    re.IGNORECASE,
+)
+_CONVENTION = re.compile(r"(?<=[\d)]) of the Convention\b")
+
+
+def shortenings(claim: str) -> list[str]:
+    """The claim and its shorter forms, as sentences of a key point's length that do not open on a pronoun.
+
+    A cut is refused if what it drops holds a condition, or could fall under a negation in what it keeps.
+    """
+    parts = _SERIES.split(claim)
+    if _CONDITION.search(claim) or _EMBEDDING.search(parts[0]) or ":" in claim:
+        parts = []  # The later clauses may hang on the first: "It is untrue that A and that B".
+    forms = [claim, *parts]
+    for form in list(forms):
+        lead = _LEAD_IN.match(form)
+        if lead and not _CONDITION.search(lead[0].partition(" ")[2]) and not _PARTICULAR.search(lead[0]):
+            forms.append(form[lead.end() :])
+    forms += [
+        form[: cut.start()] for form in forms for cut in _ELABORATION.finditer(form) if _may_cut(form, cut)
+    ]
+    sentences = (as_sentence(_CONVENTION.sub("", form)) for form in forms)
+    return list(dict.fromkeys(filter(_stands_alone, sentences)))
+
+
+def _may_cut(text: str, cut: re.Match[str]) -> bool:
+    kept, dropped = text[: cut.start()], text[cut.start() :]
+    if _CONDITION.search(dropped) or (
+        not cut[0].startswith(",") and _NEGATION.search(kept) and "within" not in cut[0]
+    ):
+        return False
+    if cut[0].endswith(("meaning of", "Article")) and len(words(dropped)) > 13:
+        return False
+    # A second comma may close an aside, after which the main clause goes on.
+    return "," not in dropped[1:] or (len(words(kept)) >= 8 and "," not in kept)
+
+
+def _stands_alone(sentence: str) -> bool:
+    balanced = (
+        all(sentence.count(a) == sentence.count(b) for a, b in ("()", "[]", "“”"))
+        and sentence.count('"') % 2 == 0
+    )
+    whole = balanced and "..." not in sentence and not sentence.endswith("?")
+    return whole and MIN_WORDS <= len(words(sentence)) <= MAX_WORDS and not _LEANS.match(sentence)
