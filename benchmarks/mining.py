@@ -116,11 +116,12 @@ def _read(text: str) -> Any:
         return kpa.read_judgments(folder, all_sentences=True)
 
 
-def argument_f1() -> tuple[float, float, float]:
+def argument_f1(baseline: bool = False) -> tuple[float, float, float]:
     outcomes: Counter = Counter()
     for judgment in filter(is_report, echr_corpus()):
         table = _read(judgment["text"])
-        outcomes += clause_outcomes(judgment, table["text"], table["argument_score"] >= THRESHOLD)
+        chosen = (table["section"] == "law").cummax() if baseline else table["argument_score"] >= THRESHOLD
+        outcomes += clause_outcomes(judgment, table["text"], chosen)
     return precision_recall_f1(outcomes)
 
 
@@ -147,6 +148,7 @@ def format_agreement(first: Path, second: Path) -> float:
 
 if __name__ == "__main__":
     print("Finding arguments: precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(*argument_f1()))
+    print(f"  every sentence after THE LAW: F1 {argument_f1(baseline=True)[2]:.3f}")
     right, total = speaker_outcomes()
     print(f"Who argues: accuracy {right.total() / total.total():.3f} on {total.total():,} tokens")
     for speaker, count in total.most_common():

@@ -270,6 +270,7 @@ def test_downloaded_judgments(data_dir):
         == 22
     )
     assert row(table, "I adhere to the view").section == "separate opinion"
+    assert row(table, "They put forward no reason for failing").speaker == "court"
     pdf, page = (premises[premises["document"].str.endswith(end)] for end in (".pdf", ".html"))
     assert pdf[PLACE].values.tolist() == page[PLACE].values.tolist()
 

@@ -1,6 +1,7 @@
 """What the argument and speaker models share: hashed words, means over neighbours, and their weights."""
 
 import re
+import unicodedata
 import zlib
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
@@ -35,7 +36,8 @@ def weights() -> dict[str, np.ndarray]:
 
 def tokens(text: str) -> list[str]:
     """Lower-case words and a few signs. Of a number, only its length is kept."""
-    return ["0" * len(token) if token.isdigit() else token for token in _TOKEN.findall(text.lower())]
+    found = _TOKEN.findall(unicodedata.normalize("NFC", text).lower())
+    return ["0" * len(token) if token.isdigit() else token for token in found]
 
 
 def terms(words: list[str]) -> list[str]:

@@ -52,7 +52,7 @@ def can_argue(sentence: Sentence) -> bool:
     """A set-off quotation cannot, nor a bare citation, which is mostly names and numbers."""
     plain = len(re.findall(r" [a-z]{2,}\b", sentence.text))
     is_prose = plain >= 3 and (plain > sentence.text.count(" ") / 3 or plain > 12)
-    return is_prose and not sentence.quoted and not re.match(r"\(?(?:See|Cf)\b", sentence.text)
+    return is_prose and not sentence.quoted and not re.match(r"\(?(?:See|Cf|Id|Ibid)\b", sentence.text)
 
 
 def pleading_bonus(sentences: list[Sentence]) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Says who argues in each sentence of a Strasbourg judgment: first by its words, then by its neighbours."""
 
+import re
+
 import numpy as np
 
 from kpa_lib.sources.linear import Bags, bags, run_means, runs, shifted, softmax, terms, tokens, weights
@@ -7,6 +9,9 @@ from kpa_lib.sources.sections import LAW
 from kpa_lib.sources.structure import Sentence
 
 SPEAKERS = ("applicant", "government", "court", "earlier_body", "third_party")
+_ASSESSMENT = re.compile(
+    r"(?i)court.s (?:assess|consider|analysis|eval)|(?:assessment|considerations?) (?:of|by) the court"
+)
 _BY_SECTION = {"complaints": "applicant", "operative provisions": "court"}
 
 
@@ -31,9 +36,11 @@ def speaker_words(sentences: list[Sentence]) -> Bags:
     for sentence in sentences:
         words = tokens(sentence.voiced)
         opening = openings.setdefault(sentence.block, terms(words[:8]))
+        # Under the Court's assessment, a subheading that names a party is about that party, not by it.
+        nearest = list(filter(_ASSESSMENT.search, sentence.headings)) or sentence.headings[:-3:-1]
         headings = [
             f"h{height}:{term}"
-            for height, heading in enumerate(sentence.headings[:-3:-1])
+            for height, heading in enumerate(nearest)
             for term in terms(tokens(heading)[:6])
         ]
         rows.append([*terms(words), *(f"o:{term}" for term in opening), *headings])
@@ -51,6 +58,5 @@ def speaker_context(sentences: list[Sentence], logits: np.ndarray) -> np.ndarray
     )
     around = [run_means(shares, run) for run in (block, paragraph, part)]
     centred = logits - logits.max(axis=1, keepdims=True)
-    return np.hstack(
-        [centred, shares, before, after, previous, following, *around, np.ones((len(shares), 1))]
-    )
+    assessed = [(1, any(map(_ASSESSMENT.search, sentence.headings))) for sentence in sentences]
+    return np.hstack([centred, shares, before, after, previous, following, *around, assessed])

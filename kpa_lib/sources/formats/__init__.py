@@ -11,7 +11,7 @@ READABLE = (".docx", ".pdf", ".html", ".htm", ".txt")
 CONVERTIBLE = (".doc", ".rtf", ".odt", ".docm", ".wpd", ".pages", ".mht", ".mhtml", ".webarchive")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # The container of Word 97-2003 files, and of encrypted newer ones.
 _NOTE_MARK = re.compile(r"(?<=[^\s(\[])\[(\d{1,3})\]")
-_INVISIBLE = re.compile("[\xad\u200b\ufeff]")
+_INVISIBLE = re.compile("[\x00-\x08\x1a\xad\u200b\ufeff]")
 
 
 def read_paragraphs(path: Path) -> list[str]:

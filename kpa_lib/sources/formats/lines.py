@@ -69,7 +69,7 @@ def _starts_paragraph(previous: str, line: str, following: str, gap: bool, width
     if gap or (_is_capitals(before) != _is_capitals(text) and (stopped or had_room or _is_capitals(before))):
         return True
     if _is_capitals(before):
-        return bool(label) or had_room and len(before) < width / 2
+        return bool(label) or had_room and len(before) < 30
     if stopped:
         indented = _indent(line) > min(_indent(previous), _indent(following or line))
         is_title = len(text) < width / 2 and not _STOP.search(text)

@@ -53,10 +53,14 @@ def _read(page: Any) -> list[_Line] | None:
         lines: list[_Line] = []
         # PDFium joins a line that ends in a hyphen to the next, and puts U+FFFE for the hyphen.
         for found in re.finditer(r"[^\r\n\ufffe]+\ufffe?", text):
-            line = _line(characters, found, lines[-1].size if lines else 0)
+            line = _line(characters, found, lines[-1] if lines else _Line("", 0, 0, []))
             # It also breaks a line around a raised mark.
             start = len(lines) - (2 if len(lines) > 1 and not lines[-1].text.strip() else 1)
-            if lines and lines[-1].marks and abs(line.foot - lines[start].foot) < line.size / 4:
+            if (
+                lines
+                and (line.marks or lines[-1].marks)
+                and abs(line.foot - lines[start].foot) < line.size / 4
+            ):
                 parts = [*lines[start:], line]
                 marks = [mark for part in parts for mark in part.marks]
                 lines[start:] = [line._replace(text="".join(part.text for part in parts), marks=marks)]
@@ -65,7 +69,7 @@ def _read(page: Any) -> list[_Line] | None:
         return lines
 
 
-def _line(characters: Any, found: re.Match[str], size_before: float) -> _Line:
+def _line(characters: Any, found: re.Match[str], before: _Line) -> _Line:
     def foot_and_size(at: int) -> tuple[float, float]:
         index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(characters, found.start() + at)
         _, bottom, _, top = characters.get_charbox(index, loose=True) if index >= 0 else (0, 0, 0, 0)
@@ -73,9 +77,10 @@ def _line(characters: Any, found: re.Match[str], size_before: float) -> _Line:
 
     text, marks = found[0].replace("\ufffe", "-"), []
     letters = [letter.start() for letter in re.finditer(r"\b[^\W\d]", text)]
-    foot, size = foot_and_size(letters[len(letters) // 2]) if letters else (foot_and_size(0)[0], size_before)
+    foot, size = foot_and_size(letters[len(letters) // 2]) if letters else (foot_and_size(0)[0], before.size)
+    opens_line = bool(letters) and abs(foot - before.foot) >= size / 4
     for digits in reversed(list(re.finditer(r"\d+", text))):
-        if (digits.start() or not letters) and foot_and_size(digits.start())[1] < 0.85 * size:
+        if (digits.start() or not opens_line) and foot_and_size(digits.start())[1] < 0.85 * size:
             marks.append(digits[0])
             text = text[: digits.start()] + text[digits.end() :]
     return _Line(text, foot, size, marks)
