@@ -1,6 +1,6 @@
 """Abstractive key points: kpa_lib against transformers run on one cluster at a time.
 
-    python benchmarks/generation.py --model facebook/bart-large-cnn
+    python -m benchmarks.generation --model facebook/bart-large-cnn
 
 Both get the same model, prompts, beams and length limit. Loading and the one-off conversion are not timed.
 """

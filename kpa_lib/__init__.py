@@ -2,8 +2,9 @@
 
 from kpa_lib.analysis import Analysis
 from kpa_lib.comparison import compare
-from kpa_lib.methods import CandidateSelection, ClusterSummary, PageRank
+from kpa_lib.methods import CandidateSelection, ClaimSelection, ClusterSummary, PageRank
 from kpa_lib.pipeline import analyze, match
+from kpa_lib.revision import revise
 from kpa_lib.sources.datasets import load_argkp, load_echr, load_sample
 from kpa_lib.sources.judgments import read_judgments
 from kpa_lib.sources.tables import read_premises
@@ -15,6 +16,7 @@ from kpa_lib.views.subsets import breakdown, contrast
 __all__ = [
     "Analysis",
     "CandidateSelection",
+    "ClaimSelection",
     "ClusterSummary",
     "PageRank",
     "__version__",
@@ -30,4 +32,5 @@ __all__ = [
     "plot_key_points",
     "read_judgments",
     "read_premises",
+    "revise",
 ]

@@ -10,21 +10,23 @@ _MAX_WORDS = 90  # A longer sentence is read in overlapping pieces.
 
 _BRACKETS = re.compile(r" ?\((?:[^()]|\([^()]*\))*(?:\)|$)")
 _CITATION = re.compile(
-    r"\W*(?:see|cf|compare|ibid|idem|e\.g|eur|no\. ?\d|nos\.|p{1,2}\.|paras?\b|paragraphs? \d|§|loc\.|op\.|series a)"
-    r"|.*(?:\b(?:judgment of \d|cited above|above-mentioned|D\.R\.|ECHR \d|Series A|paragraphs? \d.* (?:above|below))| v\. )",
+    r"\W*(?:see|cf|compare|ibid|idem|e\.g|eur|no\. ?\d|nos\.|p{1,2}\.|paras?\b|paragraphs? \d|§|loc\."
+    r"|op\.|series a)|.*(?:\b(?:judgment of \d|cited above|above-mentioned|D\.R\.|ECHR \d|Series A"
+    r"|paragraphs? \d.* (?:above|below))| v\. )",
     re.IGNORECASE,
 )
 _ARTICLE_ECHO = re.compile(r" \((?:[Aa]rts?\. ?\d|P\d+-\d)[^()]*\)")
 _NUMBER = re.compile(r"^(?:(?:\d{1,3}\.|\(?(?:[a-z]|[ivx]{1,4}|\d{1,2})\)|[-–•]) )+")
 _CONNECTIVE = (
-    r"moreover|furthermore|further|however|accordingly|consequently|therefore|thus|hence|nevertheless|nonetheless"
-    r"|indeed|also|finally|lastly|first(?:ly)?(?=,)|firstly|second(?:ly)?(?=,)|secondly|thirdly|similarly|likewise"
-    r"|additionally|besides(?=,)|admittedly|in (?:addition|particular|fact|sum|short|conclusion|consequence)(?=,| the)"
-    r"|in any (?:event|case)(?=,| the)|in (?:this|that) (?:respect|regard|connection|context)|what is more"
-    r"|in (?:these|those) circumstances|in the (?:present|instant) case|on the (?:one|other) hand|as a result(?=,)"
-    r"|in the circumstances(?: of the(?: present)? case)?(?=,| the)|at the same time(?=,)|on the contrary|inter alia"
-    r"|in (?:view|the light) of the (?:above|foregoing)(?: considerations)?(?=,| the)|in the first place(?=,)"
-    r"|at the outset|that being so|for (?:these|those) reasons|in other words"
+    r"moreover|furthermore|further|however|accordingly|consequently|therefore|thus|hence|nevertheless"
+    r"|nonetheless|indeed|also|finally|lastly|first(?:ly)?(?=,)|firstly|second(?:ly)?(?=,)|secondly"
+    r"|thirdly|similarly|likewise|additionally|besides(?=,)|admittedly|in (?:addition|particular|fact|sum"
+    r"|short|conclusion|consequence)(?=,| the)|in any (?:event|case)(?=,| the)|in (?:this"
+    r"|that) (?:respect|regard|connection|context)|what is more|in (?:these|those) circumstances"
+    r"|in the (?:present|instant) case|on the (?:one|other) hand|as a result(?=,)"
+    r"|in the circumstances(?: of the(?: present)? case)?(?=,| the)|at the same time(?=,)|on the contrary"
+    r"|inter alia|in (?:view|the light) of the (?:above|foregoing)(?: considerations)?(?=,| the)"
+    r"|in the first place(?=,)|at the outset|that being so|for (?:these|those) reasons|in other words"
 )
 _OPENING = re.compile(rf"^(?:(?:{_CONNECTIVE}|and|but|yet|it follows that)\b,? )+", re.IGNORECASE)
 _ASIDE = re.compile(
@@ -41,18 +43,20 @@ _PARTIES = {
 }
 _WHO = "|".join(_PARTIES.values())
 _REPORTS = (
-    r"(?:submit|argue|contend|maintain|claim|allege|complain|assert|state|stress|emphasi[sz]e|add|consider|note"
-    r"|observe|recall|reiterate|conclude|find|hold|underline|insist|explain|accept|acknowledge|agree|believe)"
-    r"(?:s|es|d|ed|ted)?|found|held|point(?:s|ed)? out|(?:is|are|was|were) (?:satisfied|of the (?:view|opinion))"
-    r"|(?:takes?|took) the view"
+    r"(?:submit|argue|contend|maintain|claim|allege|complain|assert|state|stress|emphasi[sz]e|add"
+    r"|consider|note|observe|recall|reiterate|conclude|find|hold|underline|insist|explain|accept"
+    r"|acknowledge|agree|believe)"
+    r"(?:s|es|d|ed|ted)?|found|held|point(?:s|ed)? out|(?:is|are|was|were) (?:satisfied|of the (?:view"
+    r"|opinion))|(?:takes?|took) the view"
 )
-_FILLER = rf"(?:,? (?:{_CONNECTIVE}|first|next|then|again|has|have|would|already|consistently|repeatedly),?)*"
+_FILLER = rf"(?:,? (?:{_CONNECTIVE}|first|next|then|again|has|have|would|already|consistently|repeatedly))*,?"
 _SCOPE = (
-    r"(?:as (?:regards|to|for)|with (?:regard|respect) to|regarding|concerning|having regard|in (?:view|the light) of"
-    r"|in support of|bearing in mind)(?:(?!\b(?:that|if|whether)\b)[^;]){1,160}?"
+    r"(?:as (?:regards|to|for)|with (?:regard|respect) to|regarding|concerning|having regard|in (?:view"
+    r"|the light) of|in support of|bearing in mind)(?:(?!\b(?:that|if|whether)\b)[^;]){1,160}?"
 )
 _FRAME = re.compile(
-    rf"^(?:(?P<scope>{_SCOPE}),? )?(?:(?P<who>{_WHO}){_FILLER} (?P<verb>{_REPORTS}){_FILLER}(?P<article> under Article [^,;]{{1,40}}?)? that,? "
+    rf"^(?:(?P<scope>{_SCOPE}),? )?(?:(?P<who>{_WHO}){_FILLER} (?P<verb>{_REPORTS}){_FILLER}"
+    rf"(?P<article> under Article [^,;]{{1,40}}?)? that,? "
     rf"|(?:according to|in the (?:view|opinion) of) (?P<source>{_WHO}), "
     rf"|in (?P<owner>{_WHO})['’]s? (?:view|opinion|submission),? )",
     re.IGNORECASE,

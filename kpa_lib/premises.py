@@ -1,12 +1,13 @@
 """The table that every analysis starts from."""
 
 from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 import pandas as pd
 
 MAX_PREMISE_CHARACTERS = 100_000
 
-Premises = pd.DataFrame | pd.Series | Iterable[str | None]
+Premises: TypeAlias = pd.DataFrame | pd.Series | Iterable[str | None]
 Grouping = str | Sequence[str] | None
 
 
@@ -43,8 +44,8 @@ def as_table(texts: Premises, what: str, id_column: str) -> pd.DataFrame:
             raise TypeError(f"Row {row} of the {what} holds {text!r:.60} where text is expected.")
         if len(text) > MAX_PREMISE_CHARACTERS:
             raise ValueError(
-                f"Row {row} of the {what} has {len(text):,} characters; the limit is {MAX_PREMISE_CHARACTERS:,}. "
-                "For whole judgments, use read_judgments."
+                f"Row {row} of the {what} has {len(text):,} characters; "
+                f"the limit is {MAX_PREMISE_CHARACTERS:,}. For whole judgments, use read_judgments."
             )
     if id_column in table:
         ids = table[id_column]
@@ -63,6 +64,16 @@ def tidy(texts: pd.Series) -> pd.Series:
         " ".join(t.split()).encode(errors="replace").decode() if isinstance(t, str) else "" for t in texts
     ]
     return pd.Series(cleaned, texts.index, dtype=object)
+
+
+def make_room(table: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
+    """`table`, with the suffix `_input` on any column of the user's that has one of these names."""
+    for column in columns:
+        name = column
+        while name in table:
+            name += "_input"
+        table = table.rename(columns={column: name})
+    return table
 
 
 def grouping_columns(premises: pd.DataFrame, by: Grouping) -> list[str]:

@@ -9,19 +9,22 @@ MIN_WORDS, MAX_WORDS = 3, 32
 
 _SERIES = re.compile(r"; (?:and )?(?:that )?|,? and that ")
 _ELABORATION = re.compile(
-    r", (?:which|since|as(?! (?:such|well|a|to)\b)|because|given|in that|in particular|particularly|especially|notably|namely"
-    r"|including|such as|for (?:example|instance)|having regard|bearing in mind|thereby|thus|so that|that is|i\.e\."
-    r"|the determination of which|and (?:the|it|there|this|he|she|they|therefore|thus))\b"
-    r"| (?:because|in that|on the grounds? that|within the meaning of|for the purposes of Article)\b"
+    r", (?:which|since|as(?! (?:such|well|a|to)\b)|because|given|in that|in particular|particularly"
+    r"|especially|notably|namely|including|such as|for (?:example|instance)|having regard|bearing in mind"
+    r"|thereby|thus|so that|that is|i\.e\.|the determination of which|and (?:the|it|there|this|he|she"
+    r"|they|therefore|thus))\b| (?:because|in that|on the grounds? that|within the meaning of"
+    r"|for the purposes of Article)\b"
 )
 _LEAD_IN = re.compile(
-    r"^(?:although|while|whilst|even though|since|given|having regard to|in (?:view|the light) of|as (?:regards|to|for)"
-    r"|with (?:regard|respect) to|according to (?:its|the Court['’]s)[^,]* case-law|bearing in mind)[^,]*, (?=the |an? |there |it )",
+    r"^(?:although|while|whilst|even though|since|given|having regard to|in (?:view|the light) of"
+    r"|as (?:regards|to|for)|with (?:regard|respect) to|according to (?:its|the Court['’]s)[^,]* case-law"
+    r"|bearing in mind)[^,]*, (?=the |an? |there |it )",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(
-    r"\b(?:if|unless|only|provided|except|save|but|until|where|when|whether|assuming|long as|so far as|insofar"
-    r"|subject to|however|yet|although|though|nevertheless|rather|otherwise|wrong\w*|untrue|unfounded|reject\w*)\b",
+    r"\b(?:if|unless|only|provided|except|save|but|until|where|when|whether|assuming|long as|so far as"
+    r"|insofar|subject to|however|yet|although|though|nevertheless|rather|otherwise|wrong\w*|untrue"
+    r"|unfounded|reject\w*)\b",
     re.IGNORECASE,
 )
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot|nor|neither|none|nothing)\b|n['’]t\b", re.IGNORECASE)
@@ -30,8 +33,8 @@ _PARTICULAR = re.compile(
 )
 _EMBEDDING = re.compile(r"\b(?:that|whether)\b")
 _LEANS = re.compile(
-    r"(?:he|she|they|his|her|their|its|this|that|these|those|such|nor|neither of|which|or|see|cf|whether|namely|i|we think)\b"
-    r"|it (?!is |was not |would be |cannot be )",
+    r"(?:he|she|they|his|her|their|its|this|that|these|those|such|nor|neither of|which|or|see|cf|whether"
+    r"|namely|i|we think)\b|it (?!is |was not |would be |cannot be )",
     re.IGNORECASE,
 )
 _CONVENTION = re.compile(r"(?<=[\d)]) of the Convention\b")

@@ -14,3 +14,15 @@ def data_dir():
     if not os.environ.get("KPA_DATA_DIR"):
         pytest.skip("needs the real corpus: set KPA_DATA_DIR to a folder that holds it (see data/README.md)")
     return Path(os.environ["KPA_DATA_DIR"])
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report

@@ -24,7 +24,9 @@ def labelled(*rows):
 
 
 def test_map_agrees_with_the_shared_tasks_script(data_dir):
-    scores = json.loads((data_dir / "checks/minilm_dev_predictions.json").read_text())
+    if not (predictions := data_dir / "checks/minilm_dev_predictions.json").exists():
+        pytest.skip("needs a file of predictions that the shared task's script has scored")
+    scores = json.loads(predictions.read_text())
     pairs = pd.DataFrame(
         [(premise, point, score) for premise, row in scores.items() for point, score in row.items()],
         columns=["premise_id", "key_point_id", "score"],

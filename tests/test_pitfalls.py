@@ -12,6 +12,7 @@ import kpa_lib as kpa
 pytestmark = pytest.mark.parametrize(
     "method",
     [
+        "default",
         "candidate-selection",
         "cluster-summary",
         "cluster-summary-agglomerative",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 from peft import LoraConfig, inject_adapter_in_model
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save
 from tqdm import tqdm
 from transformers import AutoTokenizer, get_linear_schedule_with_warmup
 
@@ -56,14 +56,11 @@ class Trainee(torch.nn.Module):
 
     def save(self, path: Path, head: dict[str, torch.Tensor]) -> None:
         """An earlier adapter is kept, by joining its factors to the new ones."""
-        from safetensors.torch import load_file
-
         tensors = load_file(self.network.adapter) if self.network.adapter else {}
         for name, weight in self.model.named_parameters():
             for theirs, ours, axis in (("lora_A", "down", 0), ("lora_B", "up", 1)):
                 if theirs in name:
                     key = name.replace(f"{theirs}.default.weight", f"weight.{ours}")
                     tensors[key] = torch.cat([tensors[key], weight], axis) if key in tensors else weight
-        save_file(
-            {name: value.detach().half().contiguous() for name, value in (tensors | head).items()}, path
-        )
+        halves = {name: value.detach().half().contiguous() for name, value in (tensors | head).items()}
+        path.write_bytes(save(halves))

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import torch
-from adapters import Trainee
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 from torch.nn.functional import normalize
 
 from kpa_lib.runtime.network import Network
+from training.adapters import Trainee
 
 PREMISES_PER_BATCH = 32
 SCALE = 12.0
@@ -38,7 +38,7 @@ def train_encoder(
         total = cross_entropy(logits[known], labels[known], pos_weight=torch.tensor(2.0))
         matched = made.sum(1) > 0
         if known.float().mean() > 0.6 and matched.sum() > 1:
-            # Where nearly every pair is labelled: rank the key points, and draw together premises that share one.
+            # With most pairs labelled: rank the key points, and draw together premises that share one.
             chance = logits[matched].log_softmax(1)
             total += -0.3 * ((chance * made[matched]).sum(1) / made[matched].sum(1)).mean()
             fellows = (matched[:, None] | matched[None, :]) & ~torch.eye(len(table), dtype=torch.bool)

@@ -1,6 +1,6 @@
 """Fine-tune Enigma's generator on ArgKP train: from an argument and its topic to the key point.
 
-    python training/train_enigma.py models/enigma
+    python -m training.train_enigma models/enigma
 
 Then pass the folder as `Enigma(references, generator="models/enigma")`.
 """

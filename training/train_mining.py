@@ -17,6 +17,7 @@ from kpa_lib.sources.datasets import echr_corpus
 from kpa_lib.sources.formats import text_paragraphs
 from kpa_lib.sources.sections import LAW, OPINION
 from kpa_lib.sources.structure import Sentence, parse
+from kpa_lib.terms import BUCKETS, Bags
 
 FOLDS = 4
 REPORT_CASES = {"001-57960", "001-58022", "001-58030"}  # The ECHR corpus's report judgments have these too.
@@ -84,10 +85,8 @@ def _by_section(sentence: Sentence) -> Counter:
     return Counter({"facts": ["O"], OPINION: [] if sentence.quoted else ["judge"]}.get(sentence.section, []))
 
 
-def matrix(bags: Sequence[linear.Bags]) -> Any:
-    return sparse.vstack(
-        [sparse.csr_matrix(b, shape=(len(b.starts) - 1, linear.BUCKETS)) for b in bags]
-    ).tocsr()
+def matrix(bags: Sequence[Bags]) -> Any:
+    return sparse.vstack([sparse.csr_matrix(b, shape=(len(b.starts) - 1, BUCKETS)) for b in bags]).tocsr()
 
 
 def fit(features: Any, labels: Sequence[Counter], strength: float) -> np.ndarray:

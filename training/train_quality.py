@@ -1,6 +1,6 @@
 """Train the argument quality head on ArgQ, and report its correlation on the test file.
 
-Run `python training/train_quality.py`. It overwrites the weights that the library ships.
+Run `python -m training.train_quality`. It overwrites the weights that the library ships.
 """
 
 import numpy as np

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import torch
-from adapters import Trainee
 from safetensors.torch import load_file
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from kpa_lib.runtime.hub import model_folder
 from kpa_lib.runtime.network import Network
+from training.adapters import Trainee
 
 BATCH = 16
 
@@ -42,7 +42,7 @@ def train_reader(pairs: pd.DataFrame, start: Network, out: Path, rate: float = 5
 
 
 def _head(start: Network) -> dict[str, torch.Tensor]:
-    """The earlier adapter's head or, at first, the base model's: entailment for a match, contradiction against."""
+    """The earlier adapter's head or, at first, the base model's entailment and contradiction."""
     if start.adapter:
         return {name: value for name, value in load_file(start.adapter).items() if "." not in name}
     base = load_file(model_folder(start.base) / "model.safetensors")

@@ -5,6 +5,7 @@ from functools import partial
 
 from kpa_lib.methods.base import Method
 from kpa_lib.methods.candidate_selection import CandidateSelection
+from kpa_lib.methods.claim_selection import ClaimSelection
 from kpa_lib.methods.cluster_summary import ClusterSummary
 from kpa_lib.methods.enigma import Enigma
 from kpa_lib.methods.page_rank import PageRank
@@ -12,6 +13,7 @@ from kpa_lib.methods.potential_key_points import PotentialKeyPoints
 from kpa_lib.methods.smatch_to_pr import SMatchToPR
 
 METHODS: dict[str, Callable[[], Method]] = {
+    "default": ClaimSelection,
     "candidate-selection": CandidateSelection,
     "candidate-selection-paper": CandidateSelection.paper,
     "cluster-summary": ClusterSummary,

@@ -28,6 +28,8 @@ class KeyPoint:
     """The position in `Group.texts` of the premise that it was taken from."""
     speaker: str | None = None
     """Defaults to the speaker of the source."""
+    parent: str | None = None
+    """The more general point that it comes under."""
     supplied: bool = False
     """The user wrote it, so it stays even with fewer than two premises."""
 

@@ -10,7 +10,10 @@ from kpa_lib.clustering import centroids, check_settings, cluster, spread_of
 from kpa_lib.embedding import DEFAULT_ENCODER, Encoder, embed
 from kpa_lib.generation import Generator, check_search
 from kpa_lib.methods.base import Finding, Group, KeyPoint
+from kpa_lib.sentences import split_sentences
 from kpa_lib.summarization import Summarizer, check_summarizer, summarize_clusters
+
+LONG_PREMISE = 150  # Words.
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class ClusterSummary:
 
     def find(self, group: Group) -> Finding:
         check_settings(self.clusterer, self.min_size, self.distance, self.umap, len(group.texts))
-        vectors = embed(group.texts, self.encoder)
+        texts, vectors = self._represent(group.texts)
         labels = cluster(
             vectors,
             self.clusterer,
@@ -71,13 +74,25 @@ class ClusterSummary:
         order = np.argsort(-scores, kind="stable")
         members = [order[labels[order] == label].tolist() for label in range(len(centres))]
         summaries, notes = summarize_clusters(
-            [[group.texts[row] for row in rows] for rows in members],
+            [[texts[row] for row in rows] for rows in members],
             self.summarizer,
             beams=self.beams,
             length_penalty=self.length_penalty,
         )
         key_points = [_key_point(text, rows, group) for text, rows in zip(summaries, members, strict=True)]
         return Finding(key_points, labels, scores, notes=notes)
+
+    def _represent(self, premises: list[str]) -> tuple[list[str], np.ndarray]:
+        """A very long premise blurs its point, so its sentence nearest to another premise stands for it."""
+        texts, whole = list(premises), embed(premises, self.encoder)
+        vectors = whole.copy()
+        for row, premise in enumerate(premises):
+            if len(premise.split()) > LONG_PREMISE and len(premises) > 1:
+                sentences = split_sentences(premise)
+                own = embed(sentences, self.encoder)
+                best = np.delete(own @ whole.T, row, axis=1).max(axis=1).argmax()
+                texts[row], vectors[row] = sentences[best], own[best]
+        return texts, vectors
 
 
 def _key_point(text: str, rows: list[int], group: Group) -> KeyPoint:

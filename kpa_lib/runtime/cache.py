@@ -17,6 +17,9 @@ from kpa_lib.runtime.progress import in_parallel
 
 MAX_BYTES = 1 << 30
 _CHUNK = 512  # Texts computed between two commits: the most that an interrupted run loses.
+_BYTES_USED = """SELECT (page_count - freelist_count) * page_size
+    FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
+_DROP_OLDEST = f"DELETE FROM vectors WHERE rowid IN (SELECT rowid FROM vectors ORDER BY rowid LIMIT {_CHUNK})"
 
 Input = TypeVar("Input", str, tuple[str, str])
 _memory: ContextVar[dict[bytes, np.ndarray]] = ContextVar("memory")
@@ -100,7 +103,8 @@ def _write(vectors: dict[bytes, np.ndarray]) -> None:
         with _dispensable(), _database() as database:
             rows = [(key, vector.tobytes()) for key, vector in vectors.items()]
             database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
-            used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
-            oldest = f"DELETE FROM vectors WHERE rowid IN (SELECT rowid FROM vectors ORDER BY rowid LIMIT {_CHUNK})"
-            while database.execute(used).fetchone()[0] > MAX_BYTES and database.execute(oldest).rowcount:
+            while (
+                database.execute(_BYTES_USED).fetchone()[0] > MAX_BYTES
+                and database.execute(_DROP_OLDEST).rowcount
+            ):
                 pass

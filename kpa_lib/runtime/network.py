@@ -63,9 +63,9 @@ class Network:
         An input over `MAX_TOKENS` is read in windows, which count by their length.
         """
         tokenizer, forward = _load(self, self.key, backend())
-        by_length = defaultdict(list)
+        by_length: dict[int, list[tuple[int, list[int]]]] = defaultdict(list)
         for row, encoding in enumerate(tokenizer.encode_batch(list(inputs))):
-            for window in (encoding, *encoding.overflowing):
+            for window in [encoding, *encoding.overflowing]:
                 by_length[len(window)].append((row, window.ids))
         batches = [
             same[start : start + size]

@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
-from kpa_lib.sources.linear import Bags, bags, run_means, runs, shifted, terms, tokens, weights
+from kpa_lib.sources.linear import run_means, runs, shifted, weights
 from kpa_lib.sources.sections import BODY, LAW, OPINION
 from kpa_lib.sources.structure import Sentence
+from kpa_lib.terms import Bags, bags, terms, tokens
 
 THRESHOLD = 0.4
 _AWARD = re.compile(r"(?i)application of articles? (?:41|50)|just satisfaction|costs|damage|default interest")

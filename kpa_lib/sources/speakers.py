@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
-from kpa_lib.sources.linear import Bags, bags, run_means, runs, shifted, softmax, terms, tokens, weights
+from kpa_lib.sources.linear import run_means, runs, shifted, softmax, weights
 from kpa_lib.sources.sections import LAW
 from kpa_lib.sources.structure import Sentence
+from kpa_lib.terms import Bags, bags, terms, tokens
 
 SPEAKERS = ("applicant", "government", "court", "earlier_body", "third_party")
 _ASSESSMENT = re.compile(

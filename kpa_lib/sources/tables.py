@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from kpa_lib.premises import as_premises
+from kpa_lib.premises import as_premises, make_room
 from kpa_lib.sources.files import check_size, read_text
 from kpa_lib.sources.tabular.delimited import read_delimited, read_lines
 from kpa_lib.sources.tabular.grid import as_text, key
@@ -48,10 +48,7 @@ def read_premises(path: str | Path, text: str | None = None, *, sheet: str | Non
     table = read_table(path, (*wanted, *_KNOWN_NAMES), sheet=sheet)
     with _naming(path):
         if (column := _text_column(table, text)) != "text":
-            spare = "text_input"
-            while spare in table:
-                spare += "_input"
-            table = table.rename(columns={"text": spare, column: "text"})
+            table = make_room(table, ["text"]).rename(columns={column: "text"})
         for name in {"text", *_KNOWN_NAMES}.intersection(table):
             table[name] = table[name].astype(object).map(as_text, na_action="ignore").astype("str")
         if "premise_id" in table:  # A row with neither is a remark or a sum, not a premise.

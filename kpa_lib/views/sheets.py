@@ -9,6 +9,7 @@ import pandas as pd
 
 from kpa_lib.analysis import Analysis
 from kpa_lib.files import replacing
+from kpa_lib.premises import make_room
 from kpa_lib.views.labels import missing, printable
 from kpa_lib.views.outline import settings
 
@@ -101,9 +102,4 @@ def _with_key_points(result: Analysis) -> pd.DataFrame:
 
 def _beside(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
     """`table` with more columns. A user's own column of the same name gets the suffix `_input`."""
-    for column in added:
-        name = column
-        while name in table:
-            name += "_input"
-        table = table.rename(columns={column: name})
-    return table.join(added)
+    return make_room(table, added.columns).join(added)

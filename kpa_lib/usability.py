@@ -1,0 +1,48 @@
+"""Could a sentence stand as a key point: is it whole, does it make a point, is it clear on its own?"""
+
+import re
+from functools import cache
+
+import numpy as np
+
+from kpa_lib.terms import Bags, bags, terms, tokens
+from kpa_lib.trained_matcher import SHIPPED, sigmoid, trained_matcher
+
+WEIGHTS = SHIPPED.parent / "usability.npz"
+
+_CUES = {
+    "points back": r"\b(?:this|these|those|such|said|above|aforementioned|former|latter|same|thereof|here)\b",
+    "ends pointing back": r"\bthat \w+\.$",
+    "pronoun": r"\b(?:he|she|him|her|they|them)\b",
+    "early pronoun": r"^(?:\w+,? ){0,4}(?:it|he|she|they|this|these|such)\b",
+    "narrative": r"\b(?:19|20)\d\d\b",
+    "verb": r"\b(?:is|are|was|were|ha[sd]|have|do|does|did|can|cannot|\w+ould|may|might|must|shall|will)\b",
+    "no main": r"^(?:since|as|while|although|because|where|when|if|having|in|by|for|to|with|\w+ing)\b[^,]*$",
+    "about the court": r"^the (?:court|commission|government|parties)\b",
+}
+
+
+def usability(sentences: list[str]) -> np.ndarray:
+    """The probability that each sentence is a usable key point, from its words and its vector."""
+    if not sentences:
+        return np.empty(0)
+    words, dense = features(sentences)
+    head = _head()
+    return sigmoid(words.times(head["words"][:, None])[:, 0] + dense @ head["dense"] + head["bias"])
+
+
+def features(sentences: list[str]) -> tuple[Bags, np.ndarray]:
+    """Hashed words; and the matcher's vector with a few cues and the length."""
+    matcher = trained_matcher()
+    cues = [
+        [*(bool(re.search(cue, text)) for cue in _CUES.values()), np.log(len(text.split()) / 15)]
+        for text in map(str.lower, sentences)
+    ]
+    vectors = matcher.vectors([matcher.plain(sentence) for sentence in sentences])
+    return bags(terms(tokens(sentence)) for sentence in sentences), np.hstack([vectors, cues])
+
+
+@cache
+def _head() -> dict[str, np.ndarray]:
+    with np.load(WEIGHTS) as arrays:
+        return {name: array.astype(float) for name, array in arrays.items()}

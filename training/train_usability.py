@@ -1,0 +1,41 @@
+"""Trains the head that tells a usable key point: `python -m training.train_usability`.
+
+It reads the shipped matcher's vectors, so run it again after `train_matcher`.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GroupKFold, cross_val_predict
+
+from kpa_lib.claims import as_sentence
+from kpa_lib.terms import BUCKETS
+from kpa_lib.usability import WEIGHTS, features
+from training.labelled import argkp_pairs, polarity_pairs, usable_sentences
+
+
+def main() -> None:
+    judged = usable_sentences()
+    # Judgments have few very short points and no debate, so written key points stand in for both.
+    written = pd.concat([argkp_pairs()["key_point"].drop_duplicates(), polarity_pairs()["key_point"][::21]])
+    written = pd.DataFrame({"text": written.map(as_sentence), "document": written, "usable": 1})
+    table = pd.concat([judged, written], ignore_index=True)
+    words, dense = features(table["text"].tolist())
+    matrix = sparse.hstack([sparse.csr_matrix(words, shape=(len(table), BUCKETS)), dense]).tocsr()
+
+    model, usable = LogisticRegression(C=3, max_iter=500), judged["usable"].to_numpy()
+    scores = cross_val_predict(
+        model, matrix, table["usable"], groups=table["document"], cv=GroupKFold(5), method="predict_proba"
+    )[: len(judged), 1]
+    print(f"Cross-validated by judgment: AUC {roc_auc_score(usable, scores):.3f}, {usable.mean():.2f} usable")
+    for bar in (0.5, 0.6, 0.7, 0.8):
+        kept = scores >= bar
+        print(f"  from {bar}: {kept.mean():.2f} kept, of which {usable[kept].mean():.2f} usable")
+    weights = model.fit(matrix, table["usable"]).coef_[0].astype(np.float16)
+    np.savez_compressed(WEIGHTS, words=weights[:BUCKETS], dense=weights[BUCKETS:], bias=model.intercept_)
+
+
+if __name__ == "__main__":
+    main()
