@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = {path.name[:2]: path for path in sorted((ROOT / "notebooks").glob("*.ipynb"))}
 SMALL = {
     "corpus": "echr" if os.environ.get("KPA_DATA_DIR") else "sample",
-    "judgments": 2,
+    "judgments": 3,
     "generator_judgments": 1,
     "generators": "google/flan-t5-small",
     "umap": False,
