@@ -61,6 +61,7 @@ _FRAME = re.compile(
     rf"|in (?P<owner>{_WHO})['’]s? (?:view|opinion|submission),? )",
     re.IGNORECASE,
 )
+_INSET = re.compile(rf", (?P<frame>(?:{_WHO}) (?:{_REPORTS})),", re.IGNORECASE)
 _COURT_VERBS = ("considers", "notes", "observes", "recalls", "reiterates", "concludes", "finds")
 
 
@@ -97,6 +98,10 @@ def as_sentence(text: str) -> str:
 
 def _claim(sentence: str) -> Claim:
     text, speaker = _OPENING.sub("", _NUMBER.sub("", sentence)), None
+    if (inset := _INSET.search(text)) and not re.search(r"\b(?:that|which)\b", text[: inset.start()]):
+        text = (
+            f"{inset['frame']} that {text[: inset.start()]}{text[inset.end() :]}"  # "It is, she says, rare."
+        )
     while frame := _FRAME.match(text):
         named = _speaker(frame)
         if speaker and speaker != "court" and named != speaker:

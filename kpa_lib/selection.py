@@ -17,6 +17,7 @@ def cover(
     confirm: Callable[[np.ndarray, int], np.ndarray],
     covered: np.ndarray,
     threshold: float,
+    same: float,
     limit: int,
 ) -> list[int]:
     """Greedy maximum coverage: each next candidate adds the most expected matches, times its merit.
@@ -33,6 +34,7 @@ def cover(
         confirm: The full scores of some premises for one candidate.
         covered: Each premise's score for the key points that there already are.
         threshold: The least score of a match.
+        same: A candidate whose source scores this much for a chosen one would only repeat it.
         limit: The most candidates to choose.
     """
     scores, covered = (
@@ -51,23 +53,26 @@ def cover(
 
     gains = np.array([gain(candidate) for candidate in range(len(scores))])
     chosen: list[int] = []
-    tried = np.zeros(len(scores), bool)
+    repeats = covered >= same
+    covered[covered < threshold] = 0
+    confirmed: dict[int, np.ndarray] = {}
     while len(chosen) < limit:
-        gains[covered[sources] >= threshold] = 0
+        gains[repeats[sources]] = 0
         if gains[best := int(gains.argmax())] < _PLAUSIBLE:
             break
         if (now := gain(best)) < gains[best]:  # Gains only fall, so the others can wait their turn.
             gains[best] = now
-        elif tried[best]:
+        elif best in confirmed:
             chosen.append(best)
+            repeats |= confirmed[best] >= same
             covered, gains[best] = np.maximum(covered, scores[best]), 0
-        elif tried.sum() >= _TRIES * limit:
-            gains[~tried] = 0
+        elif len(confirmed) >= _TRIES * limit:
+            gains[np.setdiff1d(np.arange(len(gains)), list(confirmed))] = 0
         else:
-            tried[best] = True
             rows = np.setdiff1d(np.flatnonzero(scores[best] > covered), holders[best])
             rows = rows[np.argsort(-scores[best, rows], kind="stable")[:_CONFIRMED]]
             scores[best, rows] = confirm(rows, best)
+            confirmed[best] = scores[best].copy()
             scores[best, scores[best] < threshold] = 0
             gains[best] = gain(best)
     return chosen

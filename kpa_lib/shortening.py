@@ -31,6 +31,7 @@ _NEGATION = re.compile(r"\b(?:not|no|never|cannot|nor|neither|none|nothing)\b|n[
 _PARTICULAR = re.compile(
     r"\d|\b(?:first|second|third|other|remaining|former|latter)\b|(?<=\w )[A-Z](?!ourt|onvention)"
 )
+_NARROWS = re.compile(r"(?:ly|\b(?:just|part|is|was|are|were|be|been))$")  # "solely because"
 _EMBEDDING = re.compile(r"\b(?:that|whether)\b")
 _LEANS = re.compile(
     r"(?:he|she|they|his|her|their|its|this|that|these|those|such|nor|neither of|which|or|see|cf|whether"
@@ -65,6 +66,8 @@ def _may_cut(text: str, cut: re.Match[str]) -> bool:
     if _CONDITION.search(dropped) or (
         not cut[0].startswith(",") and _NEGATION.search(kept) and "within" not in cut[0]
     ):
+        return False
+    if not cut[0].startswith(",") and _NARROWS.search(kept):
         return False
     if cut[0].endswith(("meaning of", "Article")) and len(words(dropped)) > 13:
         return False

@@ -20,7 +20,7 @@ from kpa_lib.usability import usability
 SAMPLE = 6000  # The most premises that key points are chosen from. All are matched afterwards.
 _USABLE = 0.5
 _FLOOR = 0.15  # A premise with no better estimate is not read, and stays unmatched.
-# The factor on the number of key points, and the score from which a key point accounts for a premise.
+# The factor on the number of key points, and the score from which a claim only repeats a chosen one.
 _GRANULARITY = {
     "broad": (0.5, THRESHOLDS["loose"]),
     "normal": (1, THRESHOLDS["normal"]),
@@ -81,11 +81,11 @@ class ClaimSelection:
         points, holders, merits = _candidates(group, rows)
         if not points:
             return kept, [[] for _ in kept]
-        factor, bar = _GRANULARITY[self.granularity]
+        (factor, same), threshold = _GRANULARITY[self.granularity], resolve_threshold(self.threshold)
 
         def confirm(premises: np.ndarray, candidate: int) -> np.ndarray:
-            same = [points[candidate].text] * len(premises)
-            return pair_scores([texts[premise] for premise in premises], same, self.matcher, group.topic)
+            point = [points[candidate].text] * len(premises)
+            return pair_scores([texts[premise] for premise in premises], point, self.matcher, group.topic)
 
         covered = (
             best_matches(texts, self.keep, self.matcher, group.topic)[1] if kept else np.zeros(len(texts))
@@ -93,7 +93,7 @@ class ClaimSelection:
         estimates = estimate(texts, [point.text for point in points], self.matcher, group.topic)
         limit = (group.limit or _usual_limit(int(group.weights.sum()), factor)) - len(kept)
         chosen = cover(
-            estimates, group.weights[rows], holders, merits, confirm, covered * (covered >= bar), bar, limit
+            estimates, group.weights[rows], holders, merits, confirm, covered, threshold, same, limit
         )
         return kept + [points[i] for i in chosen], [[] for _ in kept] + [
             rows[holders[i]].tolist() for i in chosen

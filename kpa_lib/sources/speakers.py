@@ -1,6 +1,7 @@
 """Says who argues in each sentence of a Strasbourg judgment: first by its words, then by its neighbours."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -13,6 +14,11 @@ SPEAKERS = ("applicant", "government", "court", "earlier_body", "third_party")
 _ASSESSMENT = re.compile(
     r"(?i)court.s (?:assess|consider|analysis|eval)|(?:assessment|considerations?) (?:of|by) the court"
 )
+_PLEADS = re.compile(
+    r"(?i)(?:(?:(?!court|commission)[^,]){0,80}, )?the (?:respondent )?(government|applicant)s?(?: also| further)?"
+    r" (?:submit|argue|contend|maintain|claim|allege|complain|assert|consider|state|stress|contest|dispute)s?\b"
+)
+_DECIDER = re.compile(r"\b[Tt]he (?:Court|Commission)\b(?! of)")
 _BY_SECTION = {"complaints": "applicant", "operative provisions": "court"}
 
 
@@ -27,7 +33,23 @@ def speakers(sentences: list[Sentence]) -> list[str | None]:
         )
         for row, best in zip(rows, logits.argmax(axis=1), strict=True):
             found[row] = SPEAKERS[best]
+        for row, party in zip(rows, _pleading(law), strict=True):
+            found[row] = party or found[row]
     return found
+
+
+def _pleading(sentences: list[Sentence]) -> Iterator[str | None]:
+    """Older decisions report the parties in the present tense, under no heading, which the model never saw.
+
+    Such a report runs to the end of its paragraph, or until the deciding body is named.
+    """
+    party, block = None, None
+    for sentence in sentences:
+        if sentence.block != block or _DECIDER.search(sentence.text):
+            party, block = None, sentence.block
+        if (report := _PLEADS.match(sentence.text)) and not any(map(_ASSESSMENT.search, sentence.headings)):
+            party = report[1].lower()
+        yield party
 
 
 def speaker_words(sentences: list[Sentence]) -> Bags:

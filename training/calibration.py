@@ -1,0 +1,45 @@
+"""Turns the two models' scores into probabilities, on groups that neither was trained on."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+
+from kpa_lib.trained_matcher import CALIBRATION, TrainedMatcher, features, sigmoid
+
+
+def calibrate(pairs: pd.DataFrame, folder: Path) -> None:
+    """Fit both logistic regressions on the pairs that a user would see, and write them into `folder`."""
+    matcher = TrainedMatcher(folder)
+    pairs = contenders(pairs, matcher)
+    estimate = _fit(np.column_stack([pairs["cosine"], np.ones(len(pairs))]), pairs)
+    pairs = pairs[sigmoid(estimate[0] * pairs["cosine"] + estimate[1]) >= 0.05]
+    pairs = pairs.assign(
+        makes=matcher.read(list(zip(pairs["premise"], pairs["key_point"], strict=True)))[:, 0]
+    )
+    # A user may offer a single key point, so each pair also counts as if it had no rival.
+    pairs = pd.concat([pairs.dropna(subset="rival"), pairs.assign(rival=np.nan)])
+    own, rival = (
+        sigmoid(estimate[0] * pairs[column].to_numpy() + estimate[1]) for column in ("cosine", "rival")
+    )
+    confirm = _fit(features(pairs["makes"].to_numpy(), own, rival), pairs)
+    weights = {"estimate": estimate.round(4).tolist(), "confirm": confirm.round(4).tolist()}
+    (folder / CALIBRATION).write_text(json.dumps(weights) + "\n")
+
+
+def contenders(pairs: pd.DataFrame, matcher: TrainedMatcher) -> pd.DataFrame:
+    """The labelled pairs among each premise's two nearest key points, with the other's cosine as `rival`."""
+    premises, key_points = (matcher.vectors(pairs[column].tolist()) for column in ("premise", "key_point"))
+    pairs = pairs.assign(cosine=(premises * key_points).sum(axis=1)).sort_values("cosine", ascending=False)
+    pairs = pairs.groupby(["source", "group", "premise"]).head(2)
+    both = pairs.groupby(["source", "group", "premise"])["cosine"]
+    rival = (both.transform("sum") - pairs["cosine"]).where(both.transform("size") == 2)
+    return pairs.assign(rival=rival).dropna(subset="label")
+
+
+def _fit(evidence: np.ndarray, pairs: pd.DataFrame) -> np.ndarray:
+    return (
+        LogisticRegression(C=100, fit_intercept=False, max_iter=1000).fit(evidence, pairs["label"]).coef_[0]
+    )
