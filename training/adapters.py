@@ -54,13 +54,26 @@ class Trainee(torch.nn.Module):
             schedule.step()
             optimizer.zero_grad()
 
-    def save(self, path: Path, head: dict[str, torch.Tensor]) -> None:
-        """An earlier adapter is kept, by joining its factors to the new ones."""
+    def adapter(self) -> dict[str, torch.Tensor]:
+        """The two factors of each weight's difference. An earlier adapter's are joined to the new ones."""
         tensors = load_file(self.network.adapter) if self.network.adapter else {}
         for name, weight in self.model.named_parameters():
             for theirs, ours, axis in (("lora_A", "down", 0), ("lora_B", "up", 1)):
                 if theirs in name:
                     key = name.replace(f"{theirs}.default.weight", f"weight.{ours}")
                     tensors[key] = torch.cat([tensors[key], weight], axis) if key in tensors else weight
-        halves = {name: value.detach().half().contiguous() for name, value in (tensors | head).items()}
-        path.write_bytes(save(halves))
+        return tensors
+
+
+def average(adapters: list[dict[str, torch.Tensor]]) -> dict[str, torch.Tensor]:
+    """One adapter whose weight differences are the mean of these."""
+    return {
+        name: torch.cat([one[name] for one in adapters], 1) / len(adapters)
+        if name.endswith(".up")
+        else torch.cat([one[name] for one in adapters])
+        for name in adapters[0]
+    }
+
+
+def write(tensors: dict[str, torch.Tensor], path: Path) -> None:
+    path.write_bytes(save({name: value.detach().half().contiguous() for name, value in tensors.items()}))

@@ -15,7 +15,8 @@ def calibrate(pairs: pd.DataFrame, folder: Path) -> None:
     matcher = TrainedMatcher(folder)
     pairs = contenders(pairs, matcher)
     estimate = _fit(np.column_stack([pairs["cosine"], np.ones(len(pairs))]), pairs)
-    pairs = pairs[sigmoid(estimate[0] * pairs["cosine"] + estimate[1]) >= 0.05]
+    plausible = sigmoid(estimate[0] * pairs["cosine"] + estimate[1]) >= 0.05
+    pairs = pairs[plausible & ~(pairs["rival"] - pairs["cosine"] > 0.08)]  # A distant second is seldom read.
     pairs = pairs.assign(
         makes=matcher.read(list(zip(pairs["premise"], pairs["key_point"], strict=True)))[:, 0]
     )

@@ -9,15 +9,18 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from torch.nn.functional import normalize
 
 from kpa_lib.runtime.network import Network
-from training.adapters import Trainee
+from training.adapters import Trainee, average, write
 
 PREMISES_PER_BATCH = 32
 SCALE = 12.0
 
 
-def train_encoder(
-    pairs: pd.DataFrame, start: Network, out: Path, epochs: int = 2, rate: float = 1e-3
-) -> None:
+def train_encoder(pairs: pd.DataFrame, start: Network, out: Path, rate: float = 1e-3) -> None:
+    """The mean of two runs. Alone, the longer is better on legal text and worse on new debate topics."""
+    write(average([_run(pairs, start, epochs, rate) for epochs in (1, 2)]), out)
+
+
+def _run(pairs: pd.DataFrame, start: Network, epochs: int, rate: float) -> dict[str, torch.Tensor]:
     """Each batch holds premises of one group with their key points, so that every negative is a near one."""
     trainee = Trainee(start, rank=32, layers=range(6))
     sources = list(pairs["source"].unique())
@@ -54,4 +57,4 @@ def train_encoder(
             parts = np.array_split(premises, -(-len(premises) // PREMISES_PER_BATCH))
             batches += [group[group["premise"].isin(part)] for part in parts]
     trainee.fit(batches, loss, rate, [midpoints])
-    trainee.save(out, {})
+    return trainee.adapter()

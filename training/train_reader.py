@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from kpa_lib.runtime.hub import model_folder
 from kpa_lib.runtime.network import Network
-from training.adapters import Trainee
+from training.adapters import Trainee, write
 
 BATCH = 16
 
@@ -38,7 +38,7 @@ def train_reader(pairs: pd.DataFrame, start: Network, out: Path, rate: float = 5
         middle = len(halves) // 2
         batches += [pairs.iloc[np.r_[a, b]] for a, b in zip(halves[:middle], halves[middle:], strict=True)]
     trainee.fit(batches, loss, rate, [head["out"], head["out_bias"], head["hidden_bias"]])
-    trainee.save(out, head)
+    write(trainee.adapter() | head, out)
 
 
 def _head(start: Network) -> dict[str, torch.Tensor]:

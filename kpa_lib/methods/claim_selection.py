@@ -13,19 +13,15 @@ from kpa_lib.generation import Generator, reword
 from kpa_lib.matching import THRESHOLDS, Matcher, best_matches, estimate, pair_scores, resolve_threshold
 from kpa_lib.methods.base import Finding, Group, KeyPoint
 from kpa_lib.methods.checks import check_choice
-from kpa_lib.selection import cover
+from kpa_lib.selection import PLAUSIBLE, Cover
 from kpa_lib.shortening import shortenings
 from kpa_lib.usability import usability
 
 SAMPLE = 6000  # The most premises that key points are chosen from. All are matched afterwards.
-_USABLE = 0.5
-_FLOOR = 0.15  # A premise with no better estimate is not read, and stays unmatched.
+_USABLE = 0.6
+_MERIT = 0.5  # How much usability and brevity count beside coverage.
 # The factor on the number of key points, and the score from which a claim only repeats a chosen one.
-_GRANULARITY = {
-    "broad": (0.5, THRESHOLDS["loose"]),
-    "normal": (1, THRESHOLDS["normal"]),
-    "fine": (2, THRESHOLDS["strict"]),
-}
+_GRANULARITY = {"broad": (0.5, 0.4), "normal": (1, 0.85), "fine": (2, 0.95)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,8 +60,8 @@ class ClaimSelection:
             return Finding.nothing(group, "No claim that stands on its own is made by two or more premises.")
         threshold = resolve_threshold(self.threshold)
         texts = [point.text for point in points]
-        nearest, scores = best_matches(group.texts, texts, self.matcher, group.topic, floor=_FLOOR)
-        nearest[scores < min(_FLOOR, threshold)] = -1
+        nearest, scores = best_matches(group.texts, texts, self.matcher, group.topic, floor=PLAUSIBLE)
+        nearest[scores < min(PLAUSIBLE, threshold)] = -1
         for position, own in reversed(list(enumerate(holders))):
             nearest[own], scores[own] = position, 1
         finding = Finding(points, nearest, scores, threshold)
@@ -87,17 +83,15 @@ class ClaimSelection:
             point = [points[candidate].text] * len(premises)
             return pair_scores([texts[premise] for premise in premises], point, self.matcher, group.topic)
 
-        covered = (
-            best_matches(texts, self.keep, self.matcher, group.topic)[1] if kept else np.zeros(len(texts))
-        )
+        taken = np.zeros(len(texts), bool)
+        if kept:
+            taken = best_matches(texts, self.keep, self.matcher, group.topic, floor=PLAUSIBLE)[1] >= threshold
         estimates = estimate(texts, [point.text for point in points], self.matcher, group.topic)
         limit = (group.limit or _usual_limit(int(group.weights.sum()), factor)) - len(kept)
-        chosen = cover(
-            estimates, group.weights[rows], holders, merits, confirm, covered, threshold, same, limit
-        )
-        return kept + [points[i] for i in chosen], [[] for _ in kept] + [
-            rows[holders[i]].tolist() for i in chosen
-        ]
+        cover = Cover(estimates, group.weights[rows], holders, merits, confirm, threshold, same)
+        chosen = cover.choose(limit, taken)
+        contained = [rows[holders[candidate]].tolist() for candidate in chosen]
+        return kept + [points[candidate] for candidate in chosen], [[] for _ in kept] + contained
 
     def _with_parents(self, group: Group, points: list[KeyPoint]) -> list[KeyPoint]:
         """A key point that makes no broad one is its own parent."""
@@ -105,7 +99,7 @@ class ClaimSelection:
         general = [point.text for point in broad] or [points[0].text]
         nearest, scores = best_matches([point.text for point in points], general, self.matcher, group.topic)
         return [
-            replace(point, parent=general[best] if score >= _FLOOR else point.text)
+            replace(point, parent=general[best] if score >= PLAUSIBLE else point.text)
             for point, best, score in zip(points, nearest, scores, strict=True)
         ]
 
@@ -164,5 +158,5 @@ def _candidates(group: Group, rows: np.ndarray) -> tuple[list[KeyPoint], list[li
     return (
         [points[text] for text in usable],
         [holders[text] for text in usable],
-        scores[scores >= _USABLE] * brevity,
+        (scores[scores >= _USABLE] * brevity) ** _MERIT,
     )
