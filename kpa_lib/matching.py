@@ -10,7 +10,7 @@ import numpy as np
 
 from kpa_lib.embedding import DEFAULT_ENCODER, embed
 from kpa_lib.sentences import split_sentences
-from kpa_lib.trained_matcher import CALIBRATION, TrainedMatcher, trained_matcher
+from kpa_lib.trained_matcher import CALIBRATION, LEAST_ESTIMATE, TrainedMatcher, trained_matcher
 
 THRESHOLDS = {"strict": 0.8, "normal": 0.6, "loose": 0.4}
 _CONFIRMED = 4  # The most key points that one premise is read against.
@@ -40,12 +40,12 @@ def best_matches(
     matcher: str | Path | Matcher = "default",
     topic: str | None = None,
     skip: np.ndarray | None = None,
-    floor: float = 0.05,
+    floor: float = LEAST_ESTIMATE,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each premise's best key point (a position) and its score. A premise's best sentence decides.
 
     Key points are confirmed in the order of their estimates, for as long as the next could still win.
-    An estimate under `floor` stands unconfirmed. `skip[i]` is a key point that premise `i` may not take,
+    An estimate under `floor` stands unconfirmed, and is no rival. `skip[i]` is a key point that premise `i` may not take,
     such as itself, or -1.
     """
     model = _load(matcher)
@@ -113,7 +113,9 @@ class _OneStage:
             )
         return np.clip(scores, 0, 1)
 
-    def confirm(self, pairs: list[tuple[str, str]], estimates: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+    def confirm(
+        self, pairs: list[tuple[str, str]], estimates: np.ndarray, rivals: np.ndarray, topic: str | None
+    ) -> np.ndarray:
         return estimates
 
 
@@ -128,7 +130,7 @@ class _Estimates:
         topic: str | None,
     ) -> None:
         split = [model.sentences(premise) for premise in premises]
-        self.model, self.key_points = model, list(key_points)
+        self.model, self.key_points, self.topic = model, list(key_points), topic
         self.sentences = [sentence for sentences in split for sentence in sentences]
         self.starts = np.cumsum([0, *map(len, split)])
         self.all = model.estimate(self.sentences, self.key_points, topic)
@@ -139,13 +141,15 @@ class _Estimates:
             (self.sentences[start + self.all[start:end, column].argmax()], self.key_points[column])
             for start, end, column in zip(self.starts[rows], self.starts[rows + 1], columns, strict=True)
         ]
-        return self.model.confirm(pairs, self.best[rows, columns], rivals)
+        return self.model.confirm(pairs, self.best[rows, columns], rivals, self.topic)
 
 
 def _choose(table: _Estimates, floor: float) -> tuple[np.ndarray, np.ndarray]:
     order = np.argsort(-table.best, axis=1, kind="stable")[:, :_CONFIRMED]
     top = np.take_along_axis(table.best, order, axis=1).astype(float)
-    second = top[:, 1] if top.shape[1] > 1 else np.full(len(top), np.nan)
+    second = (
+        np.where(top[:, 1] >= floor, top[:, 1], np.nan) if top.shape[1] > 1 else np.full(len(top), np.nan)
+    )
     nearest, scores = order[:, 0].copy(), np.where(top[:, 0] < floor, top[:, 0], -1)
     for rank in range(order.shape[1]):
         rows = np.flatnonzero((top[:, rank] >= floor) & (top[:, rank] > scores))

@@ -1,5 +1,6 @@
 """`analyze` and `match`: split the premises into groups, run a method on each, and count."""
 
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from kpa_lib.methods import resolve_method
 from kpa_lib.methods.base import Finding, Group, Method
 from kpa_lib.methods.checks import check_count
 from kpa_lib.premises import Grouping, Premises, as_premises, group_numbers, grouping_columns, make_room, tidy
+from kpa_lib.runtime.backend import cores
 from kpa_lib.runtime.cache import remembering
 from kpa_lib.runtime.progress import in_parallel
 from kpa_lib.supplied import supplied_key_points
@@ -42,7 +44,10 @@ def analyze(
     check_count(max_key_points=max_key_points)
     table, columns = _prepare(premises, by)
     parts = split(table, group_numbers(table, columns).to_numpy(), _plain(max_key_points))
-    findings = list(in_parallel(partial(_find, method), [part.group for part in parts], "Finding key points"))
+    groups = [part.group for part in parts]
+    findings = _each(
+        partial(_find, method), groups, "Finding key points", getattr(method, "thread_safe", False)
+    )
     points, places = gather(table, parts, findings)
     target, scores = spread(len(table), parts, findings, places)
 
@@ -102,11 +107,19 @@ def match(
     texts = tidy(pool["text"]).to_numpy()
     offered = [rows[np.argsort(texts[rows], kind="stable")] for rows in offered]
     jobs = [(part.group, list(texts[rows])) for part, rows in zip(parts, offered, strict=True)]
-    findings = list(in_parallel(partial(_match_group, matcher), jobs, "Matching"))
+    findings = _each(partial(_match_group, matcher), jobs, "Matching", matcher == "default")
     target, scores = spread(len(table), parts, findings, offered)
     settings = {"method": "match", "matcher": matcher, "by": columns, "threshold": least}
     settings["supplied"] = pool["key_point_id"].tolist()
     return _count(table, pool, target, scores, settings, parts, findings, started)
+
+
+def _each(work: Callable[[Any], Finding], jobs: list[Any], label: str, thread_safe: bool) -> list[Finding]:
+    """A small group cannot keep every core busy, so work that is safe in threads takes several at once."""
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"):  # Idle BLAS threads spin, on the cores that the models need.
+        return list(in_parallel(work, jobs, label, cores() + 1 if thread_safe else None))
 
 
 @remembering()

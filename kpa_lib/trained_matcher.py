@@ -15,6 +15,7 @@ from kpa_lib.runtime.network import Network
 READER = "cross-encoder/nli-MiniLM2-L6-H768"
 SHIPPED = Path(__file__).parent / "weights" / "matcher"
 CALIBRATION = "calibration.json"
+LEAST_ESTIMATE = 0.05  # Under this, a key point is neither worth reading nor a rival.
 
 _ARTICLES = re.compile(r"\bart(?:icles?|s?\.) ?(\d+(?:(?:,|,? and|,? or) \d+)*)", re.IGNORECASE)
 
@@ -51,7 +52,9 @@ class TrainedMatcher:
         slope, intercept = self.calibration["estimate"].tolist()
         return sigmoid(slope * (self.vectors(sentences) @ points.T) + intercept)
 
-    def confirm(self, pairs: list[tuple[str, str]], estimates: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+    def confirm(
+        self, pairs: list[tuple[str, str]], estimates: np.ndarray, rivals: np.ndarray, topic: str | None
+    ) -> np.ndarray:
         """The probability of each pair, given its estimate and the best other key point's (NaN if none)."""
         pairs = [(sentence, self.plain(point)) for sentence, point in pairs]
         scores = np.array([sentence.casefold() == point.casefold() for sentence, point in pairs], float)
@@ -60,9 +63,18 @@ class TrainedMatcher:
         ]
         if unsettled:
             makes, opposes = self.read([pairs[row] for row in unsettled]).T
-            evidence = features(makes, estimates[unsettled], rivals[unsettled])
+            on_topic = self.on_topic([pairs[row][0] for row in unsettled], topic)
+            evidence = features(makes, estimates[unsettled], rivals[unsettled], on_topic)
             scores[unsettled] = sigmoid(evidence @ self.calibration["confirm"]) * sigmoid(-opposes)
         return scores
+
+    def on_topic(self, sentences: list[str], topic: str | None) -> np.ndarray:
+        """Each sentence's cosine with the topic, or 0 without one."""
+        return (
+            self.vectors(sentences) @ self.vectors([self.plain(topic)])[0]
+            if topic
+            else np.zeros(len(sentences))
+        )
 
     def read(self, pairs: list[tuple[str, str]]) -> np.ndarray:
         """Two logits per pair: the sentence makes the key point; the sentence opposes it."""
@@ -88,11 +100,13 @@ def _loaded(folder: Path, version: str) -> TrainedMatcher:
     return TrainedMatcher(folder)
 
 
-def features(makes: np.ndarray, estimates: np.ndarray, rivals: np.ndarray) -> np.ndarray:
-    """What the final probability rests on: both models' opinions, and the lead over a rival key point."""
-    own, alone = _logit(estimates), np.isnan(rivals)
+def features(
+    makes: np.ndarray, estimates: np.ndarray, rivals: np.ndarray, on_topic: np.ndarray
+) -> np.ndarray:
+    """What the final probability rests on: both models' opinions, the lead over a rival, and the topic."""
+    own, alone = _logit(estimates), ~(rivals >= LEAST_ESTIMATE)
     lead = np.where(alone, 0, np.clip(own - _logit(rivals), -3, 3))
-    return np.column_stack([makes, own, lead, alone, np.ones(len(own))])
+    return np.column_stack([makes, own, lead, alone, on_topic, np.ones(len(own))])
 
 
 def about_other_articles(one: str, other: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
-from kpa_lib.trained_matcher import CALIBRATION, TrainedMatcher, features, sigmoid
+from kpa_lib.trained_matcher import CALIBRATION, LEAST_ESTIMATE, TrainedMatcher, features, sigmoid
 
 
 def calibrate(pairs: pd.DataFrame, folder: Path) -> None:
@@ -15,17 +15,20 @@ def calibrate(pairs: pd.DataFrame, folder: Path) -> None:
     matcher = TrainedMatcher(folder)
     pairs = contenders(pairs, matcher)
     estimate = _fit(np.column_stack([pairs["cosine"], np.ones(len(pairs))]), pairs)
-    plausible = sigmoid(estimate[0] * pairs["cosine"] + estimate[1]) >= 0.05
+    plausible = sigmoid(estimate[0] * pairs["cosine"] + estimate[1]) >= LEAST_ESTIMATE
     pairs = pairs[plausible & ~(pairs["rival"] - pairs["cosine"] > 0.08)]  # A distant second is seldom read.
     pairs = pairs.assign(
         makes=matcher.read(list(zip(pairs["premise"], pairs["key_point"], strict=True)))[:, 0]
     )
+    pairs["on_topic"] = 0.0
+    for topic, group in pairs.groupby("topic"):
+        pairs.loc[group.index, "on_topic"] = matcher.on_topic(group["premise"].tolist(), topic)
     # A user may offer a single key point, so each pair also counts as if it had no rival.
     pairs = pd.concat([pairs.dropna(subset="rival"), pairs.assign(rival=np.nan)])
     own, rival = (
         sigmoid(estimate[0] * pairs[column].to_numpy() + estimate[1]) for column in ("cosine", "rival")
     )
-    confirm = _fit(features(pairs["makes"].to_numpy(), own, rival), pairs)
+    confirm = _fit(features(pairs["makes"].to_numpy(), own, rival, pairs["on_topic"].to_numpy()), pairs)
     weights = {"estimate": estimate.round(4).tolist(), "confirm": confirm.round(4).tolist()}
     (folder / CALIBRATION).write_text(json.dumps(weights) + "\n")
 

@@ -38,7 +38,7 @@ class ByTopic(ABC):
     words: tuple[int, int] = (6, 19)
     max_similarity: float
     per_topic: int
-    threshold: float | str = "normal"
+    threshold: float | str = "loose"
     matcher: str | Path | Matcher = "default"
 
     def __post_init__(self) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from kpa_lib.analysis import Analysis
-from kpa_lib.matching import Matcher, best_matches, resolve_threshold
+from kpa_lib.matching import Matcher, best_matches, estimate, resolve_threshold
 from kpa_lib.methods.base import Finding, Group
 from kpa_lib.methods.candidates import Passages, assign, lenient, without_restatements
 from kpa_lib.methods.checks import check_fraction, check_words
@@ -32,7 +32,7 @@ class CandidateSelection:
 
     name: ClassVar[str] = "candidate-selection"
 
-    threshold: float | str = "normal"
+    threshold: float | str = "loose"
     words: tuple[int, int] = (4, 36)
     min_quality: float | None = None
     matcher: str | Path | Matcher = "default"
@@ -105,7 +105,8 @@ class CandidateSelection:
         counts = candidates.weights + np.bincount(
             nearest[votes], sentences.weights[votes], len(candidates.texts)
         )
-        order = np.lexsort((-argument_quality(candidates.texts), -counts))
+        support = sentences.weights @ estimate(sentences.texts, candidates.texts, self.matcher, topic)
+        order = np.lexsort((-support, -counts))
         return candidates.take(order[counts[order] >= 2])
 
 

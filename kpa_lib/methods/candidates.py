@@ -77,7 +77,7 @@ def lenient(bar: float, scores: np.ndarray) -> float:
 
 
 def without_restatements(
-    ranked: Passages, matcher: str | Path | Matcher, threshold: float | str = "normal"
+    ranked: Passages, matcher: str | Path | Matcher, threshold: float | str = "loose"
 ) -> Passages:
     """Drop each candidate whose match with a higher-ranked one, averaged over both directions, passes.
 

@@ -1,6 +1,5 @@
 """The default method: the short, self-contained claims that account for the most premises."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,13 +12,10 @@ from kpa_lib.generation import Generator, reword
 from kpa_lib.matching import THRESHOLDS, Matcher, best_matches, estimate, pair_scores, resolve_threshold
 from kpa_lib.methods.base import Finding, Group, KeyPoint
 from kpa_lib.methods.checks import check_choice
-from kpa_lib.selection import PLAUSIBLE, Cover
-from kpa_lib.shortening import shortenings
-from kpa_lib.usability import usability
+from kpa_lib.methods.claim_candidates import Candidates, speaker_of
+from kpa_lib.selection import PLAUSIBLE, cover
 
 SAMPLE = 6000  # The most premises that key points are chosen from. All are matched afterwards.
-_USABLE = 0.6
-_MERIT = 0.5  # How much usability and brevity count beside coverage.
 # The factor on the number of key points, and the score from which a claim only repeats a chosen one.
 _GRANULARITY = {"broad": (0.5, 0.4), "normal": (1, 0.85), "fine": (2, 0.95)}
 
@@ -54,6 +50,11 @@ class ClaimSelection:
             raise ValueError(f"keep takes key points as strings that are not blank, not {self.keep!r:.80}.")
         object.__setattr__(self, "keep", tuple(dict.fromkeys(keep)))
 
+    @property
+    def thread_safe(self) -> bool:
+        """A user's own matcher or generator is never called from two threads."""
+        return self.matcher == "default" and not self.generator
+
     def find(self, group: Group) -> Finding:
         points, holders = self._select(group)
         if not points:
@@ -65,33 +66,30 @@ class ClaimSelection:
         for position, own in reversed(list(enumerate(holders))):
             nearest[own], scores[own] = position, 1
         finding = Finding(points, nearest, scores, threshold)
-        if self.hierarchy:
-            finding = replace(finding, key_points=self._with_parents(group, points))
+        points = [_with_speaker(*pair, group) for pair in zip(points, _members(finding), strict=True)]
+        finding = replace(finding, key_points=self._with_parents(group, points) if self.hierarchy else points)
         return self._reworded(group, finding, self.generator) if self.generator else finding
 
     def _select(self, group: Group) -> tuple[list[KeyPoint], list[list[int]]]:
         """The key points, and the premises that contain each."""
-        kept = [KeyPoint(text, supplied=True) for text in self.keep]
-        rows = _sample(group)
-        texts = [group.texts[row] for row in rows]
-        points, holders, merits = _candidates(group, rows)
-        if not points:
-            return kept, [[] for _ in kept]
         (factor, same), threshold = _GRANULARITY[self.granularity], resolve_threshold(self.threshold)
-
-        def confirm(premises: np.ndarray, candidate: int) -> np.ndarray:
-            point = [points[candidate].text] * len(premises)
-            return pair_scores([texts[premise] for premise in premises], point, self.matcher, group.topic)
-
-        taken = np.zeros(len(texts), bool)
-        if kept:
-            taken = best_matches(texts, self.keep, self.matcher, group.topic, floor=PLAUSIBLE)[1] >= threshold
-        estimates = estimate(texts, [point.text for point in points], self.matcher, group.topic)
-        limit = (group.limit or _usual_limit(int(group.weights.sum()), factor)) - len(kept)
-        cover = Cover(estimates, group.weights[rows], holders, merits, confirm, threshold, same)
-        chosen = cover.choose(limit, taken)
-        contained = [rows[holders[candidate]].tolist() for candidate in chosen]
-        return kept + [points[candidate] for candidate in chosen], [[] for _ in kept] + contained
+        limit = (group.limit or _usual_limit(int(group.weights.sum()), factor)) - len(self.keep)
+        points = [KeyPoint(text, supplied=True) for text in self.keep]
+        holders: list[list[int]] = [[] for _ in points]
+        rows = _sample(group)
+        if self.keep:
+            _, scores = best_matches([group.texts[row] for row in rows], self.keep, self.matcher, group.topic)
+            rows = rows[scores < threshold]
+        texts, speakers = ([values[row] for row in rows] for values in (group.texts, group.speakers))
+        found = Candidates.of(
+            Group(texts, group.weights[rows], speakers, group.topic), self.matcher, threshold, same
+        )
+        if found.points:
+            estimates = estimate(texts, [point.text for point in found.points], self.matcher, group.topic)
+            for best in cover(estimates, group.weights[rows], found.holders, found.merits, found, limit):
+                holders.append(rows[found.holders[best]].tolist())
+                points.append(replace(found.points[best], source=next(iter(holders[-1]), None)))
+        return points, holders
 
     def _with_parents(self, group: Group, points: list[KeyPoint]) -> list[KeyPoint]:
         """A key point that makes no broad one is its own parent."""
@@ -105,13 +103,10 @@ class ClaimSelection:
 
     def _reworded(self, group: Group, finding: Finding, generator: Generator) -> Finding:
         """Besides passing the check on its words, a rewording must match the key point in both directions."""
-        points, threshold = list(finding.key_points), resolve_threshold(self.threshold)
+        points, rows = list(finding.key_points), _members(finding)
         own = [position for position, point in enumerate(points) if not point.supplied]
-        order = np.argsort(-finding.scores, kind="stable")[: (finding.scores >= threshold).sum()]
         old = [points[position].text for position in own]
-        members = [
-            [group.texts[row] for row in order[finding.nearest[order] == position]] for position in own
-        ]
+        members = [[group.texts[row] for row in rows[position]] for position in own]
         new, notes = reword(old, members, generator)
         agree = np.minimum(pair_scores(old, new, self.matcher), pair_scores(new, old, self.matcher))
         changed = {
@@ -139,24 +134,17 @@ def _sample(group: Group) -> np.ndarray:
     return np.sort(np.argsort(draw, kind="stable")[:SAMPLE])
 
 
-def _candidates(group: Group, rows: np.ndarray) -> tuple[list[KeyPoint], list[list[int]], np.ndarray]:
-    """Each usable shortened claim, the positions in `rows` of the premises that contain it, and its merit."""
-    points: dict[str, KeyPoint] = {}
-    holders = defaultdict(list)
-    for position, row in enumerate(rows.tolist()):
-        for claim in claims(group.texts[row]):
-            known = group.speakers[row]
-            speaker = known or claim.speaker if claim.speaker in (None, "", "court") else claim.speaker
-            if speaker == "":
-                continue  # "They submit that" cannot be dropped if nothing says who they are.
-            for text in shortenings(claim.text):
-                points.setdefault(text, KeyPoint(text, row, speaker))
-                holders[text].append(position)
-    scores = usability(list(points))
-    usable = [text for text, score in zip(points, scores, strict=True) if score >= _USABLE]
-    brevity = np.array([min(1, 16 / len(text.split())) for text in usable])
-    return (
-        [points[text] for text in usable],
-        [holders[text] for text in usable],
-        (scores[scores >= _USABLE] * brevity) ** _MERIT,
+def _with_speaker(point: KeyPoint, members: np.ndarray, group: Group) -> KeyPoint:
+    """A stock point is made by the first of its premises, best first, whose speaker is known."""
+    if point.source is not None or point.supplied:
+        return point
+    speakers = (
+        speaker_of(claim, group.speakers[row]) for row in members for claim in claims(group.texts[row])
     )
+    return replace(point, speaker=next(filter(None, speakers), None))
+
+
+def _members(finding: Finding) -> list[np.ndarray]:
+    """Each key point's premises, best first."""
+    order = np.argsort(-finding.scores, kind="stable")[: (finding.scores >= finding.threshold).sum()]
+    return [order[finding.nearest[order] == position] for position in range(len(finding.key_points))]

@@ -56,7 +56,7 @@ class PageRank:
     max_similarity: float | None = None
     words: tuple[int, int] | None = None
     encoder: str | Path | Encoder = DEFAULT_ENCODER
-    threshold: float | str = "normal"
+    threshold: float | str = "loose"
     matcher: str | Path | Matcher = "default"
 
     def __post_init__(self) -> None:

@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Lock
 
 _CONFIGURATION = ["*.json", "*.txt", "*.model", "*.spm"]
 _WEIGHTS = ["*.safetensors", "*pytorch_model*.bin"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
+_FETCHING = Lock()
 _HASHED_BYTES = 16 << 20
 
 
@@ -31,12 +33,14 @@ def model_folder(model: str | Path) -> Path:
     """The folder of a model given by path or hub name. Only a model not yet on disk is fetched."""
     if (folder := Path(model).expanduser()).is_dir():
         return folder
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    with _FETCHING, loading(model):
+        from huggingface_hub import try_to_load_from_cache
 
-    with loading(model):
         config = try_to_load_from_cache(str(model), "config.json")
         if isinstance(config, str) and _has_weights(Path(config).parent):
             return Path(config).parent
+        from huggingface_hub import snapshot_download
+
         # Weights come last, so that an interrupted download never looks complete.
         for patterns in (_CONFIGURATION, _WEIGHTS[:1], _WEIGHTS[1:]):
             folder = Path(

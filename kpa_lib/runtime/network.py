@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from kpa_lib.runtime.cache import Input, cached
 from kpa_lib.runtime.hub import fingerprint, loading, model_folder
 
 MAX_TOKENS = 256
+_LOADING = Lock()
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,8 @@ class Network:
 
         An input over `MAX_TOKENS` is read in windows, which count by their length.
         """
-        tokenizer, forward = _load(self, self.key, backend())
+        with _LOADING:
+            tokenizer, forward = _load(self, self.key, backend())
         by_length: dict[int, list[tuple[int, list[int]]]] = defaultdict(list)
         for row, encoding in enumerate(tokenizer.encode_batch(list(inputs))):
             for window in [encoding, *encoding.overflowing]:

@@ -7,11 +7,13 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> Iterator[Result]:
+def in_parallel(
+    work: Callable[[Item], Result], items: Sequence[Item], label: str, threads: int | None = None
+) -> Iterator[Result]:
     """`work(item)` for each item, in order, with a progress bar once it takes a while.
 
-    Items run one after another (the models use every core already) unless the caller has
-    chosen a backend with `joblib.parallel_config`.
+    Items run one after another, or in `threads` threads, unless the user has chosen a backend with
+    `joblib.parallel_config`.
     """
     if len(items) <= 1:
         yield from map(work, items)
@@ -19,5 +21,7 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], label: st
     from joblib import Parallel, delayed
     from tqdm import tqdm
 
-    results = Parallel(return_as="generator")(delayed(work)(item) for item in items)
+    results = Parallel(threads, return_as="generator", prefer="threads" if threads else None)(
+        delayed(work)(item) for item in items
+    )
     yield from tqdm(results, label, len(items), leave=False, delay=2, mininterval=1)
