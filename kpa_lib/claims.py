@@ -31,7 +31,7 @@ _CONNECTIVE = (
 _OPENING = re.compile(rf"^(?:(?:{_CONNECTIVE}|and|but|yet|it follows that)\b,? )+", re.IGNORECASE)
 _ASIDE = re.compile(
     r", (?:however|moreover|furthermore|therefore|nevertheless|accordingly|inter alia|in addition),"
-    r"| (?:therefore|moreover|furthermore)(?= )"
+    r"| (?:therefore|moreover|furthermore|accordingly|thus(?! far))(?= )"
 )
 _PARTIES = {
     "applicant": r"the (?:(?:first|second|third) )?applicants?",

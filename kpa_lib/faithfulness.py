@@ -4,8 +4,8 @@ The check reads words, not meaning. It leans towards "no", which only costs a ni
 """
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kpa_lib.sentences import split_sentences, words
@@ -105,7 +105,7 @@ def is_faithful(text: str, premises: Iterable[str]) -> bool:
     vocabulary = set(words(f"{text} {source}".lower()))
     said = _clauses(text, vocabulary)
     known = [clause for premise in premises for clause in _clauses(premise, vocabulary)]
-    own, theirs = ({stem for clause in clauses for stem in clause.stems} for clauses in (said, known))
+    own, theirs = ({one for clause in clauses for one in clause.stems} for clauses in (said, known))
     return (
         (2 * len(own & theirs) >= len(own) > 0 or text in premises)
         and _outcomes(said) <= _outcomes(known)
@@ -121,11 +121,12 @@ def stop_words() -> frozenset[str]:
     return frozenset(word for word in get_stop_words("english") if not _NEGATION.fullmatch(word)) - {"right"}
 
 
-@cache
-def stemmer() -> Callable[[str], str]:
-    from sumy.nlp.stemmers import Stemmer
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """Snowball's stem. sumy's stemmer gives the same, but its import takes over a second."""
+    from snowballstemmer.english_stemmer import EnglishStemmer
 
-    return Stemmer("english")
+    return EnglishStemmer().stemWord(word.lower())
 
 
 def _figures(text: str) -> set[object]:
@@ -143,14 +144,12 @@ def _figures(text: str) -> set[object]:
 def _has_new_name(text: str, source: str) -> bool:
     theirs = set(re.findall(r"[^\W\d]+", source.lower()))
     garbled = {word.encode("ascii", "ignore").decode() for word in theirs} - theirs  # "ukasz" for "Łukasz"
-    stems = set(map(stemmer(), theirs)) | (
-        {"art", "articl"} if theirs & {"art", "article", "articles"} else set()
-    )
+    stems = set(map(stem, theirs)) | ({"art", "articl"} if theirs & {"art", "article", "articles"} else set())
     for position, word in enumerate(re.findall(r"[^\W\d]+", text)):
         lower = word.lower()
         plain = position == 0 and (lower in stop_words() or _NEGATION.fullmatch(lower))
         name = (word != lower and not plain) or re.fullmatch(f"({_PARTY})s?", lower)
-        if lower in garbled or (name and stemmer()(lower) not in stems):
+        if lower in garbled or (name and stem(lower) not in stems):
             return True
     return False
 
@@ -180,8 +179,8 @@ def _meaning(word: str, vocabulary: set[str]) -> tuple[str, bool] | None:
             if pattern and re.match(pattern, word):
                 return f"#{number}", bool(opposite)
     if (base := _PREFIX.sub("", word)) != word and base in vocabulary:
-        return stemmer()(base), True
-    return None if word in stop_words() else (stemmer()(word), False)
+        return stem(base), True
+    return None if word in stop_words() else (stem(word), False)
 
 
 def _outcomes(clauses: list[_Clause]) -> set[tuple[str, bool]]:

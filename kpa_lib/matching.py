@@ -1,6 +1,6 @@
 """How likely is it that a premise makes a key point?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
@@ -12,7 +12,7 @@ from kpa_lib.embedding import DEFAULT_ENCODER, embed
 from kpa_lib.sentences import split_sentences
 from kpa_lib.trained_matcher import CALIBRATION, LEAST_ESTIMATE, TrainedMatcher, trained_matcher
 
-THRESHOLDS = {"strict": 0.8, "normal": 0.6, "loose": 0.4}
+THRESHOLDS = {"strict": 0.8, "normal": 0.5, "loose": 0.3}
 _CONFIRMED = 4  # The most key points that one premise is read against.
 _BLOCK = 4096  # Premises scored at once.
 
@@ -39,22 +39,24 @@ def best_matches(
     key_points: Sequence[str],
     matcher: str | Path | Matcher = "default",
     topic: str | None = None,
-    skip: np.ndarray | None = None,
+    allowed: Callable[[int, int], bool] | None = None,
     floor: float = LEAST_ESTIMATE,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each premise's best key point (a position) and its score. A premise's best sentence decides.
 
     Key points are confirmed in the order of their estimates, for as long as the next could still win.
-    An estimate under `floor` stands unconfirmed, and is no rival. `skip[i]` is a key point that premise `i` may not take,
-    such as itself, or -1.
+    An estimate under `floor` stands unconfirmed, and is no rival. `allowed(premise, key_point)`, on positions,
+    can rule out a pair.
     """
     model = _load(matcher)
     nearest, scores = np.zeros(len(premises), int), np.zeros(len(premises))
     for start in range(0, len(premises), _BLOCK):
         block = slice(start, start + _BLOCK)
         table = _Estimates(model, premises[block], key_points, topic)
-        if skip is not None:
-            table.best[np.flatnonzero(skip[block] >= 0), skip[block][skip[block] >= 0]] = -1
+        if allowed:
+            for row, column in np.argwhere(table.best >= floor).tolist():
+                if not allowed(start + row, column):
+                    table.best[row, column] = 0
         nearest[block], scores[block] = _choose(table, floor)
     return nearest, scores
 

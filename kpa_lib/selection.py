@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-PLAUSIBLE = 0.35  # An estimate under this is not worth confirming.
+PLAUSIBLE = 0.3  # An estimate under this is not worth confirming.
 _CONFIRMED = 5  # The most premises that one candidate is confirmed against.
 _TRIES = 2  # Candidates tried for each key point allowed.
 _LEAST_GAIN = 0.1
@@ -42,8 +42,10 @@ def cover(
         judge: Confirms the estimates, so that a claim's opposite stays free to be a key point.
         limit: The most candidates to choose.
     """
-    scores = np.where(estimates >= PLAUSIBLE, estimates, 0).T.astype(np.float32, order="C")
-    usual = (weights.astype(np.float32) @ estimates / (weights.sum() + 20)).clip(max=0.5)
+    # Few weak estimates survive confirmation, so they count for less than they say.
+    scores = estimates.T.astype(np.float32, order="C")
+    scores *= (scores >= PLAUSIBLE) * ((scores - 0.15) * 2.5).clip(max=1)
+    usual = (scores @ weights.astype(np.float32) / (weights.sum() + 20)).clip(max=0.5)
     for candidate, own in enumerate(holders):
         scores[candidate, own] = 1
     covered = np.zeros(len(weights))

@@ -38,6 +38,9 @@ _LEANS = re.compile(
     r"|namely|i|we think)\b|it (?!is |was not |would be |cannot be )",
     re.IGNORECASE,
 )
+_OF_THE_TEXT = re.compile(
+    r"\bI (?=[a-z])|(?<=[a-z] )I\b(?! of)|\b(?:my|explained|noted|stated|set out) (?:view|opinion|above|below)\b"
+)
 _CONVENTION = re.compile(r"(?<=[\d)]) of the Convention\b")
 
 
@@ -81,4 +84,8 @@ def _stands_alone(sentence: str) -> bool:
         and sentence.count('"') % 2 == 0
     )
     whole = balanced and "..." not in sentence and not sentence.endswith("?")
-    return whole and MIN_WORDS <= len(words(sentence)) <= MAX_WORDS and not _LEANS.match(sentence)
+    return (
+        whole
+        and MIN_WORDS <= len(words(sentence)) <= MAX_WORDS
+        and not (_LEANS.match(sentence) or _OF_THE_TEXT.search(sentence))
+    )

@@ -1,9 +1,11 @@
 """Points that recur in human rights cases, model-written, for premises that share a point but no wording."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
+from kpa_lib.faithfulness import is_faithful, stem, stop_words
+from kpa_lib.sentences import words
 from kpa_lib.trained_matcher import SHIPPED, trained_matcher
 
 TEXTS = SHIPPED.parent / "stock_points.txt"
@@ -17,6 +19,17 @@ def stock_points_near(sentences: list[str]) -> list[str]:
     cosines = trained_matcher().vectors(sentences) @ vectors.T
     nearest = np.unique(np.argpartition(-cosines, 2, axis=1)[:, :2])
     return [texts[row] for row in nearest if (cosines[:, row] >= _NEAR).sum() >= 2]
+
+
+def bears_out(premise: str, point: str) -> bool:
+    """A stock point is not the premise's own wording, so it has to pass the check for generated text."""
+    needed = _stems(point)
+    return 3 * len(needed & _stems(premise)) >= len(needed) and is_faithful(point, [premise])
+
+
+@lru_cache(maxsize=1 << 13)
+def _stems(text: str) -> set[str]:
+    return {stem(word) for word in words(text.lower()) if word not in stop_words()}
 
 
 @cache

@@ -11,7 +11,7 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from kpa_lib.embedding import embed
-from kpa_lib.faithfulness import stemmer, stop_words
+from kpa_lib.faithfulness import stem, stop_words
 from kpa_lib.generation import MODELS, Generator, keep_faithful, reword
 from kpa_lib.sentences import split_sentences, words
 
@@ -105,7 +105,6 @@ def _extract(sentences: list[str], algorithm: str) -> str:
     build = getattr(import_module(f"sumy.summarizers.{module}"), name)
     # LSA orders its rows by hash, which for strings changes with the process and would tip a tie.
     numbers: dict[str, int] = {}
-    stem = stemmer()
     rate = build(stem if algorithm != "lsa" else lambda word: numbers.setdefault(stem(word), len(numbers)))
     rate.stop_words = stop_words()
     tokenizer = SimpleNamespace(to_words=lambda text: words(text.lower()))  # sumy's own needs a download.

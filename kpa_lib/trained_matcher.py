@@ -65,7 +65,8 @@ class TrainedMatcher:
             makes, opposes = self.read([pairs[row] for row in unsettled]).T
             on_topic = self.on_topic([pairs[row][0] for row in unsettled], topic)
             evidence = features(makes, estimates[unsettled], rivals[unsettled], on_topic)
-            scores[unsettled] = sigmoid(evidence @ self.calibration["confirm"]) * sigmoid(-opposes)
+            veto = np.minimum(2 * sigmoid(-opposes), 1)  # It starts where opposition is more likely than not.
+            scores[unsettled] = sigmoid(evidence @ self.calibration["confirm"]) * veto
         return scores
 
     def on_topic(self, sentences: list[str], topic: str | None) -> np.ndarray:

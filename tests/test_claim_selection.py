@@ -75,7 +75,7 @@ def test_kept_key_points_stay_and_the_rest_are_discovered():
 @pytest.mark.parametrize(
     ("answer", "taken"),
     [
-        ("The detention had no basis in domestic law.", True),
+        ("The detention was contrary to domestic law.", True),
         ("The detention was lawful.", False),
         ("The detention of Mr Novak was unlawful under Article 5.", False),
     ],

@@ -183,3 +183,14 @@ def test_a_dask_cluster_gives_the_same_result_even_if_a_worker_is_killed(monkeyp
     assert killed
     pd.testing.assert_frame_equal(result.key_points, expected.key_points)
     pd.testing.assert_frame_equal(result.matches, expected.matches)
+
+
+def test_encoding_leaves_torch_its_threads():
+    script = """
+import torch
+from kpa_lib.embedding import embed
+before = torch.get_num_threads()
+embed(["A text."])
+assert torch.get_num_threads() == before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, env=os.environ | {"KPA_NO_CACHE": "1"})

@@ -19,7 +19,8 @@ COLUMNS = ["source", "group", "topic", "premise", "key_point", "label", "opposed
 
 def all_pairs() -> pd.DataFrame:
     """Every pair. `split` is "train", "calibrate" (whole topics and judgments held out) or "report"."""
-    pairs = pd.concat([argkp_pairs(), argq_pairs(), legal_pairs(), written_legal_pairs(), polarity_pairs()])
+    sources = (argkp_pairs, argq_pairs, legal_pairs, written_legal_pairs, polarity_pairs, confusable_pairs)
+    pairs = pd.concat([source() for source in sources])
     pairs = pairs.reindex(columns=COLUMNS).reset_index(drop=True)
     recurs = pairs["premise"].map(in_report_judgments) | pairs["key_point"].map(in_report_judgments)
     return pairs[(pairs["split"] == "report") | ~recurs]
@@ -50,14 +51,12 @@ def argq_pairs() -> pd.DataFrame:
 
 def legal_pairs() -> pd.DataFrame:
     """The legal matching set: premises and extracted key points of the ECHR corpus, model-labelled."""
-    pairs = _read("legal_pairs.tsv")
+    pairs = _judged("legal_pairs.tsv")
     return pairs.assign(
         source="legal",
         group=pairs["document"],
         premise=list(map(passage, pairs["premise_document"], pairs["premise_clause"])),
         key_point=list(map(extract, pairs["document"], pairs["clause"], pairs["spans"])),
-        label=(pairs["kind"] == "match").astype(float),
-        opposed=pairs["kind"].map({"opposite": 1.0, "match": 0.0, "same subject": 0.0}),
         split=pairs["document"].map(split_of),
     )
 
@@ -93,6 +92,20 @@ def polarity_pairs() -> pd.DataFrame:
         for premise, point, label, opposed in relations
     ]
     return pd.DataFrame(rows, columns=["group", *COLUMNS[3:]]).assign(source="polarity")
+
+
+def confusable_pairs() -> pd.DataFrame:
+    """Short model-written points, each with sentences that the encoder puts near it, model-labelled."""
+    pairs = _judged("confusable_pairs.tsv")
+    number = pairs.groupby("key_point").ngroup()
+    return pairs.assign(
+        source="confusable",
+        group=number.astype(str),
+        premise=[
+            passage(name, text) if name else text for name, text in pairs[["document", "premise"]].to_numpy()
+        ],
+        split=(number % 5 == 0).map({True: "calibrate", False: "train"}),
+    )
 
 
 def usable_sentences() -> pd.DataFrame:
@@ -162,6 +175,12 @@ def _expand(key_points: pd.DataFrame) -> pd.DataFrame:
                 for one in everyone
             ]
     return pd.DataFrame(rows, columns=["group", "key_point", "id", "label", "opposed"])
+
+
+def _judged(name: str) -> pd.DataFrame:
+    pairs = _read(name)
+    opposed = pairs["kind"].map({"opposite": 1.0, "match": 0.0, "same subject": 0.0})
+    return pairs.assign(label=(pairs["kind"] == "match").astype(float), opposed=opposed)
 
 
 def _read(name: str) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Rebuilds the shipped matcher, or fine-tunes it on your own pairs.
 
-    python -m training.train_matcher                                # all three steps; needs KPA_DATA_DIR
-    python -m training.train_matcher --steps reader calibration
+    python -m training.train_matcher                                # every step; needs KPA_DATA_DIR
+    python -m training.train_matcher --steps calibration
     python -m training.train_matcher --pairs mine.csv --out models/mine
 
 Your file has the columns premise, key_point and label (1 or 0), and may have `group` (a judgment or topic)
@@ -22,7 +22,7 @@ from training.labelled import COLUMNS, all_pairs
 from training.train_encoder import train_encoder
 from training.train_reader import train_reader
 
-STEPS = ["encoder", "reader", "calibration"]
+STEPS = ["encoder", "reader", "correction", "calibration"]
 
 
 def own_pairs(path: Path) -> pd.DataFrame:
@@ -48,10 +48,16 @@ def main(pairs: Path | None, out: Path | None, steps: list[str]) -> None:
     train = table[table["split"] == "train"]
     encoder, reader = (one if pairs else Network(one.base) for one in (shipped.encoder, shipped.reader))
     out.mkdir(parents=True, exist_ok=True)
+    confusable, train = train[train["source"] == "confusable"], train[train["source"] != "confusable"]
+    adapter = out / "reader.safetensors"
     if "encoder" in steps:
         train_encoder(train, encoder, out / "encoder.safetensors")
     if "reader" in steps:
-        train_reader(train if pairs else close_calls(train), reader, out / "reader.safetensors")
+        train_reader(train if pairs else close_calls(train), reader, adapter)
+    if "correction" in steps and not pairs:
+        # The encoder puts any two complaints close together. Earlier pairs keep the reader from forgetting.
+        mixed = pd.concat([confusable, close_calls(train).sample(1800, random_state=0)])
+        train_reader(mixed, Network(reader.base, adapter), adapter, rate=3e-4)
     if "calibration" in steps:
         calibrate(table[table["split"] == "calibrate"], out)
 

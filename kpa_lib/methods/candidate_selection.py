@@ -97,7 +97,9 @@ class CandidateSelection:
     ) -> Passages:
         """The candidates that a second premise matches or repeats, most matched first."""
         itself = pd.Index(candidates.texts).get_indexer(sentences.texts)
-        nearest, scores = best_matches(sentences.texts, candidates.texts, self.matcher, topic, skip=itself)
+        nearest, scores = best_matches(
+            sentences.texts, candidates.texts, self.matcher, topic, lambda row, column: itself[row] != column
+        )
         elsewhere = [
             own != candidates.holders[best] for own, best in zip(sentences.holders, nearest, strict=True)
         ]
@@ -105,8 +107,9 @@ class CandidateSelection:
         counts = candidates.weights + np.bincount(
             nearest[votes], sentences.weights[votes], len(candidates.texts)
         )
-        support = sentences.weights @ estimate(sentences.texts, candidates.texts, self.matcher, topic)
-        order = np.lexsort((-support, -counts))
+        support = estimate(sentences.texts, candidates.texts, self.matcher, topic)
+        # Votes alone favour a pair of near copies over the wording that the most sentences match.
+        order = np.argsort(-sentences.weights @ (support * (support >= threshold)), kind="stable")
         return candidates.take(order[counts[order] >= 2])
 
 

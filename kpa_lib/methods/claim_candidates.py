@@ -7,15 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from kpa_lib.claims import Claim, claims
-from kpa_lib.faithfulness import is_faithful
 from kpa_lib.matching import Matcher, estimate, pair_scores
 from kpa_lib.methods.base import Group, KeyPoint
 from kpa_lib.selection import PLAUSIBLE
 from kpa_lib.shortening import shortenings
-from kpa_lib.stock_points import stock_points_near
+from kpa_lib.stock_points import bears_out, stock_points_near
 from kpa_lib.usability import usability
 
-_USABLE = 0.6
+_USABLE = 0.7
 _STATED = 0.8  # A stock point needs a premise that makes it with this probability.
 
 
@@ -63,16 +62,20 @@ class Candidates:
             same,
         )
 
+    def estimates(self) -> np.ndarray:
+        """A quick score for each premise (row) and candidate (column)."""
+        texts = self.group.texts
+        scores = estimate(texts, [point.text for point in self.points], self.matcher, self.group.topic)
+        stock = np.array([point.source is None for point in self.points])
+        for row, column in np.argwhere((scores >= PLAUSIBLE) & stock):
+            scores[row, column] *= bears_out(texts[row], self.points[column].text)
+        return scores
+
     def confirm(self, candidate: int, premises: np.ndarray) -> np.ndarray:
         point, texts = self.points[candidate].text, [self.group.texts[row] for row in premises]
-        if not self.holders[candidate] and not is_faithful(point, texts):
-            return np.zeros(len(texts))
         scores = pair_scores(texts, [point] * len(texts), self.matcher, self.group.topic)
-        scores[scores < self.threshold] = 0
-        if self.holders[candidate] or not scores.any():
-            return scores
-        makers = [text for text, score in zip(texts, scores, strict=True) if score]
-        return scores * (scores.max() >= _STATED and is_faithful(point, makers))
+        stated = bool(self.holders[candidate]) or (scores >= _STATED).any()
+        return scores * (scores >= self.threshold) * stated
 
     def repeats(self, candidate: int, chosen: list[int]) -> bool:
         """Whether it is all but contained in a chosen point, or each of the two makes the other."""
@@ -80,9 +83,9 @@ class Candidates:
         near = estimate([point], others, self.matcher)[0] if others else np.empty(0)
         for other in np.argsort(-near, kind="stable")[: min(3, (near >= PLAUSIBLE).sum())]:
             (forward,) = pair_scores([point], [others[other]], self.matcher)
-            if forward >= self.same or (
-                forward >= 0.5 and pair_scores([others[other]], [point], self.matcher) >= 0.5
-            ):
+            if forward >= self.same:
+                return True
+            if forward >= PLAUSIBLE and forward + pair_scores([others[other]], [point], self.matcher) >= 0.9:
                 return True
         return False
 

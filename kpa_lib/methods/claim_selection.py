@@ -1,6 +1,6 @@
 """The default method: the short, self-contained claims that account for the most premises."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
@@ -9,13 +9,15 @@ import numpy as np
 
 from kpa_lib.claims import claims
 from kpa_lib.generation import Generator, reword
-from kpa_lib.matching import THRESHOLDS, Matcher, best_matches, estimate, pair_scores, resolve_threshold
+from kpa_lib.matching import THRESHOLDS, Matcher, best_matches, pair_scores, resolve_threshold
 from kpa_lib.methods.base import Finding, Group, KeyPoint
 from kpa_lib.methods.checks import check_choice
 from kpa_lib.methods.claim_candidates import Candidates, speaker_of
 from kpa_lib.selection import PLAUSIBLE, cover
+from kpa_lib.stock_points import bears_out
 
 SAMPLE = 6000  # The most premises that key points are chosen from. All are matched afterwards.
+_SMALL = 15
 # The factor on the number of key points, and the score from which a claim only repeats a chosen one.
 _GRANULARITY = {"broad": (0.5, 0.4), "normal": (1, 0.85), "fine": (2, 0.95)}
 
@@ -59,13 +61,12 @@ class ClaimSelection:
         points, holders = self._select(group)
         if not points:
             return Finding.nothing(group, "No claim that stands on its own is made by two or more premises.")
-        threshold = resolve_threshold(self.threshold)
-        texts = [point.text for point in points]
-        nearest, scores = best_matches(group.texts, texts, self.matcher, group.topic, floor=PLAUSIBLE)
-        nearest[scores < min(PLAUSIBLE, threshold)] = -1
+        nearest, scores = self._match(group, range(len(group.texts)), points)
         for position, own in reversed(list(enumerate(holders))):
             nearest[own], scores[own] = position, 1
-        finding = Finding(points, nearest, scores, threshold)
+        finding = Finding(points, nearest, scores, resolve_threshold(self.threshold))
+        if self.granularity != "fine":
+            self._absorb(group, finding)
         points = [_with_speaker(*pair, group) for pair in zip(points, _members(finding), strict=True)]
         finding = replace(finding, key_points=self._with_parents(group, points) if self.hierarchy else points)
         return self._reworded(group, finding, self.generator) if self.generator else finding
@@ -85,11 +86,36 @@ class ClaimSelection:
             Group(texts, group.weights[rows], speakers, group.topic), self.matcher, threshold, same
         )
         if found.points:
-            estimates = estimate(texts, [point.text for point in found.points], self.matcher, group.topic)
-            for best in cover(estimates, group.weights[rows], found.holders, found.merits, found, limit):
+            for best in cover(
+                found.estimates(), group.weights[rows], found.holders, found.merits, found, limit
+            ):
                 holders.append(rows[found.holders[best]].tolist())
                 points.append(replace(found.points[best], source=next(iter(holders[-1]), None)))
         return points, holders
+
+    def _match(
+        self, group: Group, rows: Iterable[int], points: list[KeyPoint]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's nearest key point and its score. A small group can afford to read unlikely pairs too."""
+        premises, texts = [group.texts[row] for row in rows], [point.text for point in points]
+        floor = PLAUSIBLE if len(group.texts) > _SMALL else PLAUSIBLE / 3
+
+        def allowed(row: int, position: int) -> bool:
+            return not _is_stock(points[position]) or bears_out(premises[row], texts[position])
+
+        nearest, scores = best_matches(premises, texts, self.matcher, group.topic, allowed, floor)
+        return np.where(scores >= min(PLAUSIBLE, resolve_threshold(self.threshold)), nearest, -1), scores
+
+    def _absorb(self, group: Group, finding: Finding) -> None:
+        """A small key point gives up its premises if they all make one larger point as well."""
+        for position, point in enumerate(finding.key_points):
+            members = _members(finding)
+            rows = members[position]
+            larger = [other for other, theirs in enumerate(members) if len(theirs) > len(rows)]
+            if larger and 0 < len(rows) <= 3 and not point.supplied:
+                nearest, scores = self._match(group, rows, [finding.key_points[other] for other in larger])
+                if (scores >= finding.threshold).all() and len(set(nearest)) == 1:
+                    finding.nearest[rows], finding.scores[rows] = larger[nearest[0]], scores
 
     def _with_parents(self, group: Group, points: list[KeyPoint]) -> list[KeyPoint]:
         """A key point that makes no broad one is its own parent."""
@@ -134,9 +160,13 @@ def _sample(group: Group) -> np.ndarray:
     return np.sort(np.argsort(draw, kind="stable")[:SAMPLE])
 
 
+def _is_stock(point: KeyPoint) -> bool:
+    return point.source is None and not point.supplied
+
+
 def _with_speaker(point: KeyPoint, members: np.ndarray, group: Group) -> KeyPoint:
     """A stock point is made by the first of its premises, best first, whose speaker is known."""
-    if point.source is not None or point.supplied:
+    if not _is_stock(point):
         return point
     speakers = (
         speaker_of(claim, group.speakers[row]) for row in members for claim in claims(group.texts[row])

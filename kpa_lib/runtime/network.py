@@ -106,7 +106,10 @@ def _load(network: Network, key: str, runtime: str) -> tuple[Any, Callable[[list
             from ctranslate2 import Encoder
 
             folder = str(converted(key, network._save))
-            encoder = Encoder(folder, compute_type="int8", inter_threads=cores(), intra_threads=1)
+            # It limits OpenMP in the thread that makes it, which would slow the user's own torch code.
+            with ThreadPoolExecutor(1) as apart:
+                settings = {"compute_type": "int8", "inter_threads": cores(), "intra_threads": 1}
+                encoder = apart.submit(Encoder, folder, **settings).result()
             return tokenizer, lambda ids: np.array(encoder.forward_batch(ids).last_hidden_state)
         import torch
 
