@@ -12,7 +12,7 @@ from kpa_lib.embedding import DEFAULT_ENCODER, embed
 from kpa_lib.sentences import split_sentences
 from kpa_lib.trained_matcher import CALIBRATION, LEAST_ESTIMATE, TrainedMatcher, trained_matcher
 
-THRESHOLDS = {"strict": 0.8, "normal": 0.5, "loose": 0.3}
+THRESHOLDS = {"strict": 0.8, "normal": 0.6, "loose": 0.3}
 _CONFIRMED = 4  # The most key points that one premise is read against.
 _BLOCK = 4096  # Premises scored at once.
 
@@ -45,8 +45,8 @@ def best_matches(
     """Each premise's best key point (a position) and its score. A premise's best sentence decides.
 
     Key points are confirmed in the order of their estimates, for as long as the next could still win.
-    An estimate under `floor` stands unconfirmed, and is no rival. `allowed(premise, key_point)`, on positions,
-    can rule out a pair.
+    An estimate under `floor` stands unconfirmed, and is no rival. `allowed(premise, key_point)`,
+    on positions, can rule out a pair.
     """
     model = _load(matcher)
     nearest, scores = np.zeros(len(premises), int), np.zeros(len(premises))

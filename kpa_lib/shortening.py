@@ -39,7 +39,8 @@ _LEANS = re.compile(
     re.IGNORECASE,
 )
 _OF_THE_TEXT = re.compile(
-    r"\bI (?=[a-z])|(?<=[a-z] )I\b(?! of)|\b(?:my|explained|noted|stated|set out) (?:view|opinion|above|below)\b"
+    r"\bI (?=[a-z])|(?<=[a-z] )I\b(?! of)|\b(?:my|explained|noted|stated|set out) (?:view|opinion|above"
+    r"|below)\b"
 )
 _CONVENTION = re.compile(r"(?<=[\d)]) of the Convention\b")
 

@@ -11,7 +11,8 @@ from kpa_lib.trained_matcher import SHIPPED, sigmoid, trained_matcher
 WEIGHTS = SHIPPED.parent / "usability.npz"
 
 _CUES = {
-    "points back": r"\b(?:this|these|those|such|said|above|aforementioned|former|latter|same|thereof|here|follow(?:s|ing))\b",
+    "points back": r"\b(?:this|these|those|such|said|above|aforementioned|former|latter|same|thereof"
+    r"|here|follow(?:s|ing))\b",
     "ends pointing back": r"\bthat \w+\.$",
     "pronoun": r"\b(?:he|she|him|her|they|them)\b",
     "early pronoun": r"^(?:\w+,? ){0,4}(?:it|he|she|they|this|these|such)\b",

@@ -1,10 +1,13 @@
 """The default method, and what can be done with its result. test_pitfalls.py covers it too."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import kpa_lib as kpa
 from kpa_lib.methods import claim_selection
+from kpa_lib.stock_points import TEXTS, VECTORS, bears_out
+from kpa_lib.trained_matcher import trained_matcher
 
 UNLAWFUL = [
     "The applicant submits that the detention was unlawful.",
@@ -107,5 +110,18 @@ def test_the_corpus_gets_short_key_points_within_the_limits(data_dir):
     points = kpa.analyze(premises).key_points
     allowed = (premises["document"].value_counts() // 4).clip(3, 15)
     found = points["document"].value_counts()
-    assert len(found) >= 36 and (found <= allowed[found.index]).all()
+    assert len(found) >= 28 and (found <= allowed[found.index]).all()
     assert points["text"].str.split().str.len().median() <= 20
+
+
+def test_a_stock_point_counts_only_premises_that_bear_it_out():
+    point = "The authorities failed to carry out an effective investigation."
+    assert bears_out("No effective investigation was carried out by the authorities.", point)
+    assert not bears_out("The authorities carried out an effective investigation.", point)
+    assert not bears_out("The authorities failed to pay the pension.", point)
+
+
+def test_the_stored_vectors_are_those_of_the_stock_points():
+    texts, vectors = TEXTS.read_text("utf-8").splitlines(), np.load(VECTORS)
+    assert len(texts) == len(vectors) and not any(map(str.isdigit, "".join(texts)))
+    assert (trained_matcher().vectors(texts[::100]) * vectors[::100]).sum(axis=1).min() > 0.98

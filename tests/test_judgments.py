@@ -286,8 +286,9 @@ def test_measured_quality_holds(data_dir, monkeypatch):
 
 def test_a_party_that_argues_in_the_present_tense_is_the_speaker(tmp_path):
     (path := tmp_path / "decision.txt").write_text(
-        "THE LAW\n\nThe Government submit that the applicant has not exhausted domestic remedies. They argue "
-        "that he could have appealed.\n\nThe applicant contends that an appeal had no prospect of success.\n\n"
+        "THE LAW\n\nThe Government submit that the applicant has not exhausted domestic remedies. They "
+        "argue that he could have appealed.\n\n"
+        "The applicant contends that an appeal had no prospect of success.\n\n"
         "The Court considers that the applicant was not required to appeal.\n\nFOR THESE REASONS, THE COURT\n"
     )
     speakers = kpa.read_judgments(path, all_sentences=True)["speaker"].tolist()

@@ -9,6 +9,7 @@ import numpy as np
 
 from kpa_lib.claims import claims
 from kpa_lib.generation import Generator, reword
+from kpa_lib.hierarchy import parents
 from kpa_lib.matching import THRESHOLDS, Matcher, best_matches, pair_scores, resolve_threshold
 from kpa_lib.methods.base import Finding, Group, KeyPoint
 from kpa_lib.methods.checks import check_choice
@@ -28,7 +29,7 @@ class ClaimSelection:
 
     Args:
         granularity: `"broad"` for fewer, wider key points, or `"fine"` for more, narrower ones.
-        hierarchy: Give each key point a `parent`: the broad key point that it comes under.
+        hierarchy: Give each key point a `parent`: the more general key point that it comes under, or itself.
         keep: Key points of your own, which every group keeps. The rest are discovered.
         generator: A sequence-to-sequence model, or a function from prompt to answer, that rewords the key
             points. A rewording that is not faithful to the premises is turned down.
@@ -68,7 +69,9 @@ class ClaimSelection:
         if self.granularity != "fine":
             self._absorb(group, finding)
         points = [_with_speaker(*pair, group) for pair in zip(points, _members(finding), strict=True)]
-        finding = replace(finding, key_points=self._with_parents(group, points) if self.hierarchy else points)
+        finding = replace(
+            finding, key_points=_with_parents(points, self.matcher) if self.hierarchy else points
+        )
         return self._reworded(group, finding, self.generator) if self.generator else finding
 
     def _select(self, group: Group) -> tuple[list[KeyPoint], list[list[int]]]:
@@ -81,7 +84,7 @@ class ClaimSelection:
         if self.keep:
             _, scores = best_matches([group.texts[row] for row in rows], self.keep, self.matcher, group.topic)
             rows = rows[scores < threshold]
-        texts, speakers = ([values[row] for row in rows] for values in (group.texts, group.speakers))
+        texts, speakers = [group.texts[row] for row in rows], [group.speakers[row] for row in rows]
         found = Candidates.of(
             Group(texts, group.weights[rows], speakers, group.topic), self.matcher, threshold, same
         )
@@ -117,16 +120,6 @@ class ClaimSelection:
                 if (scores >= finding.threshold).all() and len(set(nearest)) == 1:
                     finding.nearest[rows], finding.scores[rows] = larger[nearest[0]], scores
 
-    def _with_parents(self, group: Group, points: list[KeyPoint]) -> list[KeyPoint]:
-        """A key point that makes no broad one is its own parent."""
-        broad, _ = replace(self, granularity="broad", keep=())._select(replace(group, limit=None))
-        general = [point.text for point in broad] or [points[0].text]
-        nearest, scores = best_matches([point.text for point in points], general, self.matcher, group.topic)
-        return [
-            replace(point, parent=general[best] if score >= PLAUSIBLE else point.text)
-            for point, best, score in zip(points, nearest, scores, strict=True)
-        ]
-
     def _reworded(self, group: Group, finding: Finding, generator: Generator) -> Finding:
         """Besides passing the check on its words, a rewording must match the key point in both directions."""
         points, rows = list(finding.key_points), _members(finding)
@@ -138,7 +131,7 @@ class ClaimSelection:
         changed = {
             a: b
             for a, b, score in zip(old, new, agree, strict=True)
-            if a != b and score >= THRESHOLDS["normal"]
+            if a != b and score >= THRESHOLDS["loose"]
         }
         if refused := sum(a != b for a, b in zip(old, new, strict=True)) - len(changed):
             notes.append(f"{refused} of {len(old)} rewordings made another point, and were turned down.")
@@ -158,6 +151,11 @@ def _sample(group: Group) -> np.ndarray:
     """The texts to choose from: all of a small group; of a large one, the most repeated and a seeded draw."""
     draw = np.random.default_rng(0).random(len(group.texts)) / group.weights
     return np.sort(np.argsort(draw, kind="stable")[:SAMPLE])
+
+
+def _with_parents(points: list[KeyPoint], matcher: str | Path | Matcher) -> list[KeyPoint]:
+    above = parents([point.text for point in points], matcher)
+    return [replace(point, parent=parent) for point, parent in zip(points, above, strict=True)]
 
 
 def _is_stock(point: KeyPoint) -> bool:

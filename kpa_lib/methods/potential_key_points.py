@@ -38,4 +38,5 @@ class PotentialKeyPoints(ByTopic):
 
     def _ranking(self, candidates: Passages, cosines: np.ndarray) -> np.ndarray:
         neighbours = np.array([candidates.weights[row > self.min_similarity].sum() for row in cosines])
-        return np.lexsort((candidates.lengths(), -argument_quality(candidates.texts), -neighbours))
+        central = cosines.mean(axis=1).round(2)  # In a tight group, every candidate has the same neighbours.
+        return np.lexsort((candidates.lengths(), -argument_quality(candidates.texts), -central, -neighbours))

@@ -67,7 +67,8 @@ class Network:
         with _LOADING:
             tokenizer, forward = _load(self, self.key, backend())
         by_length: dict[int, list[tuple[int, list[int]]]] = defaultdict(list)
-        for row, encoding in enumerate(tokenizer.encode_batch(list(inputs))):
+        encodings: list[Any] = tokenizer.encode_batch(list(inputs))
+        for row, encoding in enumerate(encodings):
             for window in [encoding, *encoding.overflowing]:
                 by_length[len(window)].append((row, window.ids))
         batches = [

@@ -15,8 +15,9 @@ _ASSESSMENT = re.compile(
     r"(?i)court.s (?:assess|consider|analysis|eval)|(?:assessment|considerations?) (?:of|by) the court"
 )
 _PLEADS = re.compile(
-    r"(?i)(?:(?:(?!court|commission)[^,]){0,80}, )?the (?:respondent )?(government|applicant)s?(?: also| further)?"
-    r" (?:submit|argue|contend|maintain|claim|allege|complain|assert|consider|state|stress|contest|dispute)s?\b"
+    r"(?i)(?:(?:(?!court|commission)[^,]){0,80}, )?the (?:respondent )?(government|applicant)s?"
+    r"(?: also| further)? (?:submit|argue|contend|maintain|claim|allege|complain|assert|consider"
+    r"|state|stress|contest|dispute)s?\b"
 )
 _DECIDER = re.compile(r"\b[Tt]he (?:Court|Commission)\b(?! of)")
 _BY_SECTION = {"complaints": "applicant", "operative provisions": "court"}
