@@ -8,7 +8,7 @@ import numpy as np
 
 PLAUSIBLE = 0.3  # An estimate under this is not worth confirming.
 _CONFIRMED = 5  # The most premises that one candidate is confirmed against.
-_TRIES = 2  # Candidates tried for each key point allowed.
+_TRIES = 3  # Candidates tried for each key point allowed.
 _LEAST_GAIN = 0.1
 
 

@@ -154,7 +154,7 @@ def _sample(group: Group) -> np.ndarray:
 
 
 def _with_parents(points: list[KeyPoint], matcher: str | Path | Matcher) -> list[KeyPoint]:
-    above = parents([point.text for point in points], matcher)
+    above = parents([point.text for point in points], [point.speaker for point in points], matcher)
     return [replace(point, parent=parent) for point, parent in zip(points, above, strict=True)]
 
 
