@@ -12,7 +12,7 @@ from kpa_lib.embedding import DEFAULT_ENCODER, embed
 from kpa_lib.sentences import split_sentences
 from kpa_lib.trained_matcher import CALIBRATION, LEAST_ESTIMATE, TrainedMatcher, trained_matcher
 
-THRESHOLDS = {"strict": 0.8, "normal": 0.5, "loose": 0.3}
+THRESHOLDS = {"strict": 0.8, "normal": 0.6, "loose": 0.3}
 _CONFIRMED = 4  # The most key points that one premise is read against.
 _BLOCK = 4096  # Premises scored at once.
 

@@ -7,6 +7,8 @@ from kpa_lib.sentences import words
 
 MIN_WORDS, MAX_WORDS = 3, 32
 
+# A reason or a reported clause, cut off from its main clause, asserts what follows its first word.
+_DETACHED = re.compile(r"^(?:Since(?! the \w+ of)|Because|Given that) (?=(?:the|there|an?|no) [^,]*$)")
 _SERIES = re.compile(r"; (?:and )?(?:that )?|,? and that ")
 _ELABORATION = re.compile(
     r", (?:which|since|as(?! (?:such|well|a|to)\b)|because|given|in that|in particular|particularly"
@@ -50,6 +52,7 @@ def shortenings(claim: str) -> list[str]:
 
     A cut is refused if what it drops holds a condition, or could fall under a negation in what it keeps.
     """
+    claim = _DETACHED.sub("", claim)
     parts = _SERIES.split(claim)
     if _CONDITION.search(claim) or _EMBEDDING.search(parts[0]) or ":" in claim:
         parts = []  # The later clauses may hang on the first: "It is untrue that A and that B".

@@ -54,6 +54,10 @@ def test_a_reason_or_a_concession_may_go():
     assert "The delay was excessive." in forms("Although the case was complex, the delay was excessive.")
 
 
+def test_a_detached_reason_loses_its_conjunction():
+    assert forms("since the applicant had no lawyer") == ["The applicant had no lawyer."]
+
+
 def test_the_article_of_a_complaint_stays():
     assert forms("The applicant complained under Article 8 that his home was searched.") == [
         "Under Article 8, his home was searched."
