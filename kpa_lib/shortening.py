@@ -36,7 +36,7 @@ _PARTICULAR = re.compile(
 _NARROWS = re.compile(r"(?:ly|\b(?:just|part|is|was|are|were|be|been))$")  # "solely because"
 _EMBEDDING = re.compile(r"\b(?:that|whether)\b")
 _LEANS = re.compile(
-    r"(?:he|she|they|his|her|their|its|this|that|these|those|such|nor|neither of|which|or|see|cf|whether"
+    r"(?:he|she|they|his|her|their|its|this|that|these|those|such|nor|neither of|which|or|of|see|cf|whether"
     r"|namely|i|we think)\b|it (?!is |was not |would be |cannot be )",
     re.IGNORECASE,
 )
