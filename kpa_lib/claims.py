@@ -28,7 +28,11 @@ _CONNECTIVE = (
     r"|inter alia|in (?:view|the light) of the (?:above|foregoing)(?: considerations)?(?=,| the)"
     r"|in the first place(?=,)|at the outset|that being so|for (?:these|those) reasons|in other words"
 )
-_OPENING = re.compile(rf"^(?:(?:{_CONNECTIVE}|and|but|yet|it follows that)\b,? )+", re.IGNORECASE)
+# "Further evidence was needed" and "However clear a law may be" do not open with a connective.
+_PART_OF_THE_CLAIM = r"(?:further|however|similarly) (?!(?:the|it|there|an?|s?he|they|this|that|in|no)\b)"
+_OPENING = re.compile(
+    rf"^(?:(?!{_PART_OF_THE_CLAIM})(?:{_CONNECTIVE}|and|but|yet|it follows that)\b,? )+", re.IGNORECASE
+)
 _ASIDE = re.compile(
     r", (?:however|moreover|furthermore|therefore|nevertheless|accordingly|inter alia|in addition),"
     r"| (?:therefore|moreover|furthermore|accordingly|thus(?! far))(?= )"

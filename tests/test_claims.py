@@ -39,6 +39,8 @@ def test_the_speaker_keeps_what_the_frame_said(premise, speaker):
         "The search was lawful, which is so only if a judge approved it.",
         "The applicant was not dismissed because he was a union member.",
         "The children were taken away solely because the family was poor.",
+        "Further evidence was not needed.",
+        "However clear a law may be, judges must interpret it.",
         "Even if the search was lawful, it was excessive.",
         "Two things must be shown: the search was lawful; the seizure was necessary.",
         "As regards the second applicant, there was no violation.",

@@ -66,17 +66,7 @@ class Network:
         """
         with _LOADING:
             tokenizer, forward = _load(self, self.key, backend())
-        by_length: dict[int, list[tuple[int, list[int]]]] = defaultdict(list)
-        encodings: list[Any] = tokenizer.encode_batch(list(inputs))
-        for row, encoding in enumerate(encodings):
-            for window in [encoding, *encoding.overflowing]:
-                by_length[len(window)].append((row, window.ids))
-        batches = [
-            same[start : start + size]
-            for length, same in sorted(by_length.items(), reverse=True)
-            for size in [(16384 if backend() == "cuda" else 512) // length]
-            for start in range(0, len(same), size)
-        ]
+        batches = _batches(tokenizer.encode_batch(list(inputs)))
 
         def pooled(batch: list[tuple[int, list[int]]]) -> np.ndarray:
             states = forward([ids for _, ids in batch])
@@ -86,6 +76,20 @@ class Network:
             vectors = np.concatenate(list(pool.map(pooled, batches)))
         rows, lengths = zip(*((row, len(ids)) for batch in batches for row, ids in batch), strict=True)
         return mean_by_row(vectors, np.array(rows), np.array(lengths))
+
+
+def _batches(encodings: list[Any]) -> list[list[tuple[int, list[int]]]]:
+    """Each window's row and token ids, in batches of one length, longest first."""
+    by_length: dict[int, list[tuple[int, list[int]]]] = defaultdict(list)
+    for row in range(len(encodings)):
+        for window in [encodings[row], *encodings[row].overflowing]:
+            by_length[len(window)].append((row, window.ids))
+    tokens = 16384 if backend() == "cuda" else 512
+    return [
+        same[start : start + tokens // length]
+        for length, same in sorted(by_length.items(), reverse=True)
+        for start in range(0, len(same), tokens // length)
+    ]
 
 
 def mean_by_row(vectors: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
