@@ -64,8 +64,17 @@ def test_granularity_orders_the_number_of_key_points():
 
 def test_a_hierarchy_puts_specific_points_under_fewer_general_ones():
     method = kpa.ClaimSelection(granularity="fine", hierarchy=True)
-    points = kpa.analyze(kpa.load_sample(), method, by=None).key_points
-    assert points["parent"].notna().all() and points["parent"].nunique() < len(points)
+    general, opposite = (
+        "The conditions of detention were inhuman and degrading.",
+        "The conditions of detention were adequate.",
+    )
+    specific = "The applicant's prison cell was severely overcrowded."
+    points = kpa.analyze([general] * 3 + [specific, opposite] * 2, method).key_points
+    assert points.set_index("text")["parent"].to_dict() == {
+        general: general,
+        specific: general,
+        opposite: opposite,
+    }
 
 
 def test_kept_key_points_stay_and_the_rest_are_discovered():

@@ -151,5 +151,5 @@ def test_enigma_ranks_by_the_references_of_the_topic():
 
 def test_enigma_runs_on_argkp(data_dir):
     arguments, references, _ = load_argkp("train")
-    result = analyze(arguments.head(12), Enigma(references, threshold="loose"), by=["topic", "stance"])
+    result = analyze(arguments.head(40), Enigma(references, threshold="loose"), by=["topic", "stance"])
     assert len(result.key_points) and result.settings["generator"] == "google/flan-t5-small"

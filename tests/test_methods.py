@@ -202,8 +202,9 @@ def test_topics_are_given_or_generated(method):
 
 
 def test_potential_key_points_break_a_tie_by_quality():
-    result = kpa.analyze(DETENTION, PotentialKeyPoints())
-    assert result.key_points["text"].tolist() == [DETENTION[argument_quality(DETENTION).argmax()]]
+    pair = ["The detention was unlawful.", "The detention of the applicant was unlawful."]  # Equally central.
+    result = kpa.analyze(pair, PotentialKeyPoints(words=(4, 19), min_quality=0))
+    assert result.key_points["text"].tolist() == [pair[argument_quality(pair).argmax()]]
 
 
 @pytest.mark.parametrize("name", ["candidate-selection", "pagerank", "pagerank-clustering"])
