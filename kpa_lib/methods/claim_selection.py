@@ -18,7 +18,7 @@ from kpa_lib.selection import PLAUSIBLE, cover
 from kpa_lib.stock_points import bears_out
 
 SAMPLE = 6000  # The most premises that key points are chosen from. All are matched afterwards.
-_SMALL = 15
+_SMALL = 15  # Distinct premises.
 # The factor on the number of key points, and the score from which a claim only repeats a chosen one.
 _GRANULARITY = {"broad": (0.5, 0.4), "normal": (1, 0.85), "fine": (2, 0.95)}
 
@@ -123,7 +123,11 @@ class ClaimSelection:
     def _reworded(self, group: Group, finding: Finding, generator: Generator) -> Finding:
         """Besides passing the check on its words, a rewording must match the key point in both directions."""
         points, rows = list(finding.key_points), _members(finding)
-        own = [position for position, point in enumerate(points) if not point.supplied]
+        own = [
+            position for position, point in enumerate(points) if len(rows[position]) and not point.supplied
+        ]
+        if not own:
+            return finding
         old = [points[position].text for position in own]
         members = [[group.texts[row] for row in rows[position]] for position in own]
         new, notes = reword(old, members, generator)
