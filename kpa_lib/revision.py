@@ -40,9 +40,14 @@ def revise(
     for one, text in rename.items():
         if not isinstance(text, str) or not text.strip():
             raise ValueError(f"The new wording of {one!r} is blank.")
+        if "parent" in points:
+            points["parent"] = points["parent"].replace(points.loc[one, "text"], text)
         points.loc[one, ["text", "source_id"]] = [text, None]
 
     pool = points.drop(index=drop).reset_index()
+    if "parent" in pool:  # A key point whose parent has gone is its own.
+        gone = points.loc[[*drop, *(one for ids in merge for one in ids[1:])], "text"]
+        pool["parent"] = pool["parent"].mask(pool["parent"].isin(gone), pool["text"])
     premises = result.matches.drop(columns=["key_point_id", "score"])
     threshold = "normal" if settings["threshold"] is None else settings["threshold"]
     matcher = matcher or settings.get("matcher", "default")

@@ -69,7 +69,11 @@ def test_a_hierarchy_puts_specific_points_under_fewer_general_ones():
         "The conditions of detention were adequate.",
     )
     specific = "The applicant's prison cell was severely overcrowded."
-    points = kpa.analyze([general] * 3 + [specific, opposite] * 2, method).key_points
+    tree = kpa.analyze([general] * 3 + [specific, opposite] * 2, method)
+    renamed = kpa.revise(tree, rename={"K1": "The conditions were degrading."}).key_points
+    assert set(renamed["parent"]) == {"The conditions were degrading.", opposite}
+    assert set(kpa.revise(tree, drop=["K1"]).key_points["parent"]) == {specific, opposite}
+    points = tree.key_points
     assert points.set_index("text")["parent"].to_dict() == {
         general: general,
         specific: general,
