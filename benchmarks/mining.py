@@ -17,7 +17,7 @@ import pandas as pd
 
 import kpa_lib as kpa
 from kpa_lib.sources.datasets import echr_corpus
-from kpa_lib.sources.mining import THRESHOLD
+from kpa_lib.sources.judgments.mining import THRESHOLD
 
 TAGS = {
     "Beschwerdeführer": "applicant",

@@ -1,15 +1,15 @@
 """Key point analysis for legal text: a table of premises goes in, an `Analysis` comes out."""
 
 from kpa_lib.analysis import Analysis
-from kpa_lib.comparison import compare
+from kpa_lib.analysis.storage import load_analysis
+from kpa_lib.evaluation.comparison import compare
 from kpa_lib.methods import CandidateSelection, ClaimSelection, ClusterSummary, PageRank
-from kpa_lib.pipeline import analyze, match
-from kpa_lib.revision import revise
+from kpa_lib.pipeline.revision import revise
+from kpa_lib.pipeline.run import analyze, match
+from kpa_lib.runtime.version import __version__
 from kpa_lib.sources.datasets import load_argkp, load_echr, load_sample
-from kpa_lib.sources.judgments import read_judgments
+from kpa_lib.sources.judgments.reading import read_judgments
 from kpa_lib.sources.tables import read_premises
-from kpa_lib.storage import load_analysis
-from kpa_lib.version import __version__
 from kpa_lib.views.plots import plot_key_points
 from kpa_lib.views.subsets import breakdown, contrast
 

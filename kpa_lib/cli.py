@@ -12,9 +12,9 @@ from typing import Any
 import pandas as pd
 
 import kpa_lib as kpa
-from kpa_lib.files import replacing, writable
-from kpa_lib.matching import THRESHOLDS
+from kpa_lib.analysis.thresholds import THRESHOLDS
 from kpa_lib.methods import resolve_method
+from kpa_lib.runtime.files import replacing, writable
 from kpa_lib.views.labels import plural, printable
 from kpa_lib.views.outline import headline
 from kpa_lib.views.text import as_text

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from kpa_lib.terms import Bags, bags, terms, tokens
-from kpa_lib.trained_matcher import SHIPPED, sigmoid, trained_matcher
+from kpa_lib.matching.trained import SHIPPED, sigmoid, trained_matcher
+from kpa_lib.runtime.terms import Bags, bags, terms, tokens
 
 WEIGHTS = SHIPPED.parent / "usability.npz"
 

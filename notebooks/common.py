@@ -66,6 +66,31 @@ def make_folder(name):
     return ROOT / name
 
 
+def load_corpus(name):
+    """The premises of `"echr"` or `"sample"`."""
+    loaders = {"echr": kpa.load_echr, "sample": kpa.load_sample}
+    if name not in loaders:
+        raise ValueError(f"There is no corpus named {name!r}. Choose from: {', '.join(loaders)}.")
+    return loaders[name]()
+
+
+def find_judgment(premises, judgment):
+    """The `document` that a parameter names. `0`, `"00"` and `"00.txt"` all find `"00.txt"`."""
+    documents = sorted(premises["document"].dropna().unique())
+    if judgment in documents:
+        return str(judgment)
+    found = [document for document in documents if _bare(document) == _bare(judgment)]
+    if len(found) != 1:
+        raise ValueError(f"No single judgment is named {judgment!r}. Choose from: {', '.join(documents)}.")
+    return found[0]
+
+
+def _bare(name):
+    """A name's opening number, or else the name without its extension."""
+    number = re.match(r"\d+\b", str(name))
+    return int(number[0]) if number else Path(str(name)).stem
+
+
 def first_judgments(premises, count, including=None):
     """The premises of the first `count` judgments, or of all for None, and of the one named `including`."""
     names = sorted(premises["document"].unique())[: _checked(count)]

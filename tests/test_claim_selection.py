@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import kpa_lib as kpa
-from kpa_lib.methods import claim_selection
-from kpa_lib.stock_points import TEXTS, VECTORS, bears_out
-from kpa_lib.trained_matcher import trained_matcher
+from kpa_lib.matching.trained import trained_matcher
+from kpa_lib.methods.default import claim_selection
+from kpa_lib.methods.default.stock_points import TEXTS, VECTORS, bears_out
 
 UNLAWFUL = [
     "The applicant submits that the detention was unlawful.",

@@ -10,6 +10,7 @@ import pytest
 
 import kpa_lib as kpa
 from kpa_lib.sources import datasets, downloads
+from notebooks.common import find_judgment, load_corpus
 
 CONTENT = b"text,label\nNA,0.5\n"
 NAME = "argq/test_30k.csv"
@@ -103,21 +104,21 @@ def test_the_sample():
     assert len(sample) == sample["premise_id"].nunique() == sample["text"].nunique() == 149
     assert sample["document"].nunique() == 5
     assert set(sample["speaker"]) == {"applicant", "government", "court", "earlier_body", "third_party"}
-    assert datasets.load_corpus("sample").equals(sample)
+    assert load_corpus("sample").equals(sample)
 
 
 @pytest.mark.parametrize("judgment", [0, "0", "00", "00.txt"])
 def test_a_judgment_is_found_from_a_notebook_parameter(judgment):
     sample = kpa.load_sample()
-    assert datasets.find_judgment(sample, judgment) == "00 Halvek v. Ardenia"
-    assert datasets.find_judgment(sample[:2].assign(document=["10.txt", "00.txt"]), judgment) == "00.txt"
+    assert find_judgment(sample, judgment) == "00 Halvek v. Ardenia"
+    assert find_judgment(sample[:2].assign(document=["10.txt", "00.txt"]), judgment) == "00.txt"
 
 
 def test_unknown_names_list_the_known_ones():
     with pytest.raises(ValueError, match="36.*00 Halvek.*04 Petrakin"):
-        datasets.find_judgment(kpa.load_sample(), 36)
+        find_judgment(kpa.load_sample(), 36)
     for load, known in [
-        (datasets.load_corpus, "echr, sample"),
+        (load_corpus, "echr, sample"),
         (kpa.load_argkp, "train, dev, test"),
         (datasets.load_argq, "train, test"),
         (datasets.load_published, "lexrank"),

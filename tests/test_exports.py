@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kpa_lib as kpa
-from kpa_lib.files import replacing
+from kpa_lib.runtime.files import replacing
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "analysis_v1.json"
 FORMULAS = [

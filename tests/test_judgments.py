@@ -12,9 +12,9 @@ import pytest
 
 import kpa_lib as kpa
 from kpa_lib.sentences import split_sentences
-from kpa_lib.sources.formats import read_paragraphs, text_paragraphs
-from kpa_lib.sources.formats.limits import LIMITS
-from kpa_lib.sources.structure import parse
+from kpa_lib.sources.judgments.formats import read_paragraphs, text_paragraphs
+from kpa_lib.sources.judgments.formats.limits import LIMITS
+from kpa_lib.sources.judgments.structure import parse
 
 BUNDLED = Path(__file__).parents[1] / "data" / "judgments"
 HALVERN = BUNDLED / "halvern_v_norland.txt"

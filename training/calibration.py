@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
-from kpa_lib.trained_matcher import CALIBRATION, LEAST_ESTIMATE, TrainedMatcher, features, sigmoid
+from kpa_lib.matching.trained import CALIBRATION, LEAST_ESTIMATE, TrainedMatcher, features, sigmoid
 
 
 def calibrate(pairs: pd.DataFrame, folder: Path) -> None:

@@ -5,8 +5,8 @@ Run it again after editing the points, and after `train_matcher`.
 
 import numpy as np
 
-from kpa_lib.stock_points import TEXTS, VECTORS
-from kpa_lib.trained_matcher import trained_matcher
+from kpa_lib.matching.trained import trained_matcher
+from kpa_lib.methods.default.stock_points import TEXTS, VECTORS
 
 if __name__ == "__main__":
     matcher = trained_matcher()

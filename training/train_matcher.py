@@ -13,9 +13,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from kpa_lib.matching.trained import SHIPPED, trained_matcher
 from kpa_lib.runtime.network import Network
 from kpa_lib.sources.tables import read_table
-from kpa_lib.trained_matcher import SHIPPED, trained_matcher
 from training.calibration import calibrate
 from training.close_calls import close_calls
 from training.labelled import COLUMNS, all_pairs

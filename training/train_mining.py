@@ -12,12 +12,12 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks import mining as gold
-from kpa_lib.sources import linear, mining, speakers
+from kpa_lib.runtime.terms import BUCKETS, Bags
 from kpa_lib.sources.datasets import echr_corpus
-from kpa_lib.sources.formats import text_paragraphs
-from kpa_lib.sources.sections import LAW, OPINION
-from kpa_lib.sources.structure import Sentence, parse
-from kpa_lib.terms import BUCKETS, Bags
+from kpa_lib.sources.judgments import linear, mining, speakers
+from kpa_lib.sources.judgments.formats import text_paragraphs
+from kpa_lib.sources.judgments.sections import LAW, OPINION
+from kpa_lib.sources.judgments.structure import Sentence, parse
 
 FOLDS = 4
 REPORT_CASES = {"001-57960", "001-58022", "001-58030"}  # The ECHR corpus's report judgments have these too.

@@ -5,8 +5,8 @@ from functools import partial
 
 from kpa_lib.methods.base import Method
 from kpa_lib.methods.candidate_selection import CandidateSelection
-from kpa_lib.methods.claim_selection import ClaimSelection
 from kpa_lib.methods.cluster_summary import ClusterSummary
+from kpa_lib.methods.default.claim_selection import ClaimSelection
 from kpa_lib.methods.enigma import Enigma
 from kpa_lib.methods.page_rank import PageRank
 from kpa_lib.methods.potential_key_points import PotentialKeyPoints

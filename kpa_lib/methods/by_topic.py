@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from kpa_lib.analysis.thresholds import resolve_threshold
 from kpa_lib.embedding import embed
 from kpa_lib.generation import Generator
-from kpa_lib.matching import Matcher, resolve_threshold
+from kpa_lib.matching import Matcher
 from kpa_lib.methods.base import Finding, Group
 from kpa_lib.methods.candidates import Passages, assign, without_restatements
 from kpa_lib.methods.checks import check_count, check_fraction, check_words

@@ -10,12 +10,14 @@ import numpy as np
 import pandas as pd
 
 from kpa_lib.analysis import Analysis
-from kpa_lib.matching import Matcher, best_matches, estimate, resolve_threshold
+from kpa_lib.analysis.groups import group_numbers
+from kpa_lib.analysis.thresholds import resolve_threshold
+from kpa_lib.matching import Matcher, best_matches, estimate
 from kpa_lib.methods.base import Finding, Group
 from kpa_lib.methods.candidates import Passages, assign, lenient, without_restatements
 from kpa_lib.methods.checks import check_fraction, check_words
-from kpa_lib.premises import group_numbers, tidy
 from kpa_lib.quality import argument_quality
+from kpa_lib.sources.premises import tidy
 
 
 @dataclass(frozen=True, kw_only=True)

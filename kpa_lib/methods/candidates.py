@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from kpa_lib.matching import Matcher, best_matches, estimate, pair_scores, resolve_threshold
+from kpa_lib.analysis.thresholds import resolve_threshold
+from kpa_lib.matching import Matcher, best_matches, estimate, pair_scores
 from kpa_lib.methods.base import Finding, Group, KeyPoint
 from kpa_lib.sentences import split_sentences, words
 

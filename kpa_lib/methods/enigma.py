@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
+from kpa_lib.analysis.thresholds import resolve_threshold
 from kpa_lib.generation import Generator, reword
-from kpa_lib.matching import Matcher, best_matches, resolve_threshold
+from kpa_lib.matching import Matcher, best_matches
 from kpa_lib.methods.base import Finding, Group, KeyPoint
-from kpa_lib.premises import Premises, as_table, tidy
+from kpa_lib.sources.premises import Premises, as_table, tidy
 
 INSTRUCTION = "Write the key point of this argument in one short sentence: "
 MAX_KEY_POINTS = 10

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 
+from kpa_lib.analysis.thresholds import resolve_threshold
 from kpa_lib.clustering import centroids, cluster, spread_of
 from kpa_lib.embedding import DEFAULT_ENCODER, Encoder, embed
-from kpa_lib.matching import Matcher, estimate, pair_scores, resolve_threshold
+from kpa_lib.matching import Matcher, estimate, pair_scores
 from kpa_lib.methods.base import Finding, Group
 from kpa_lib.methods.candidates import Passages, assign, without_restatements
 from kpa_lib.methods.checks import check_choice, check_count, check_fraction, check_words
 from kpa_lib.pagerank import pagerank, pick_distinct, similarity_graph
-from kpa_lib.premises import Premises, as_premises, tidy
+from kpa_lib.sources.premises import Premises, as_premises, tidy
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -1,1 +1,1 @@
-"""Runs models: finds them, converts them to int8 and remembers what they returned."""
+"""Finds and runs models, caches their vectors, shows progress and writes files."""

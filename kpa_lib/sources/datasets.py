@@ -1,7 +1,6 @@
 """The bundled sample and the public corpora, as tables. `data/README.md` gives their credits."""
 
 import json
-import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -102,30 +101,6 @@ def load_published(name: str) -> pd.DataFrame:
         released = pd.read_excel(path, engine="calamine").sort_values(["name", "id"])
         table = load_echr().drop(columns="clause_id").assign(key_point=released["kp"].to_numpy())
     return table.assign(key_point=table["key_point"].map(_one_line))
-
-
-def load_corpus(name: str) -> pd.DataFrame:
-    """The premises of `"echr"` or `"sample"`, for a notebook that takes the corpus as a parameter."""
-    loaders = {"echr": load_echr, "sample": load_sample}
-    _check("corpus", name, loaders)
-    return loaders[name]()
-
-
-def find_judgment(premises: pd.DataFrame, judgment: str | int) -> str:
-    """The `document` that a notebook parameter names. `0`, `"00"` and `"00.txt"` all find `"00.txt"`."""
-    documents = sorted(premises["document"].dropna().unique())
-    if judgment in documents:
-        return str(judgment)
-    found = [document for document in documents if _bare(document) == _bare(judgment)]
-    if len(found) != 1:
-        raise ValueError(f"No single judgment is named {judgment!r}. Choose from: {', '.join(documents)}.")
-    return found[0]
-
-
-def _bare(name: str | int) -> str | int:
-    """A name's opening number, or else the name without its extension."""
-    number = re.match(r"\d+\b", str(name))
-    return int(number[0]) if number else Path(str(name)).stem
 
 
 def _check(what: str, name: str, choices: Collection[str]) -> None:

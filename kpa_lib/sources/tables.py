@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from kpa_lib.premises import as_premises, make_room
 from kpa_lib.sources.files import check_size, read_text
+from kpa_lib.sources.premises import as_premises, make_room
 from kpa_lib.sources.tabular.delimited import read_delimited, read_lines
 from kpa_lib.sources.tabular.grid import as_text, key
 from kpa_lib.sources.tabular.records import read_records

@@ -1,0 +1,1 @@
+"""An `Analysis` as text, plots, a report or sheets."""

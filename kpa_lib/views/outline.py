@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from kpa_lib.analysis import Analysis
-from kpa_lib.premises import group_numbers
+from kpa_lib.analysis.groups import shared_group_numbers
 from kpa_lib.views.labels import UNKNOWN, line, plural, speaker_name
 
 
@@ -46,10 +45,7 @@ class Outline:
 
 def groups(result: Analysis) -> tuple[np.ndarray, np.ndarray]:
     """The number of each premise's group, and of each key point's."""
-    by, size = result.settings["by"], len(result.matches)
-    both = pd.concat([result.matches[by], result.key_points[by]], ignore_index=True)
-    numbers = group_numbers(both, by).to_numpy()
-    return numbers[:size], numbers[size:]
+    return shared_group_numbers(result.matches, result.key_points, result.settings["by"])
 
 
 def points(result: Analysis, width: int | None = None) -> list[Point]:

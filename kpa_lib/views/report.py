@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from kpa_lib.analysis import Analysis
-from kpa_lib.files import replacing
+from kpa_lib.runtime.files import replacing
 from kpa_lib.views.labels import UNKNOWN, line, plural, speaker_bands, speaker_name
 from kpa_lib.views.outline import headline, outline, settings
 

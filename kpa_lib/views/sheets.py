@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from kpa_lib.analysis import Analysis
-from kpa_lib.files import replacing
-from kpa_lib.premises import make_room
+from kpa_lib.runtime.files import replacing
+from kpa_lib.sources.premises import make_room
 from kpa_lib.views.labels import missing, printable
 from kpa_lib.views.outline import settings
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from kpa_lib.analysis import Analysis
-from kpa_lib.premises import group_numbers
+from kpa_lib.analysis.groups import group_numbers
 from kpa_lib.views.labels import UNKNOWN
 from kpa_lib.views.outline import groups
 

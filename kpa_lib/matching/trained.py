@@ -1,0 +1,125 @@
+"""The default matcher. An encoder estimates every pair; a reader confirms the few that matter."""
+
+import json
+import re
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from kpa_lib.claims import claims
+from kpa_lib.embedding import DEFAULT_ENCODER, unit
+from kpa_lib.runtime.hub import fingerprint, loading
+from kpa_lib.runtime.network import Network
+
+READER = "cross-encoder/nli-MiniLM2-L6-H768"
+SHIPPED = Path(__file__).parents[1] / "weights" / "matcher"
+CALIBRATION = "calibration.json"
+LEAST_ESTIMATE = 0.05  # Under this, a key point is neither worth reading nor a rival.
+
+_ARTICLES = re.compile(r"\bart(?:icles?|s?\.) ?(\d+(?:(?:,|,? and|,? or) \d+)*)", re.IGNORECASE)
+
+
+class TrainedMatcher:
+    """A folder of two adapters and their calibration, as `training/train_matcher.py` writes it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.encoder = Network(DEFAULT_ENCODER, folder / "encoder.safetensors")
+        self.reader = Network(READER, folder / "reader.safetensors")
+        self.models = [DEFAULT_ENCODER, READER]
+
+    @cached_property
+    def calibration(self) -> dict[str, np.ndarray]:
+        """The weights of two logistic regressions, with the intercept last."""
+        with loading(self.folder):
+            return {
+                name: np.array(w) for name, w in json.loads((self.folder / CALIBRATION).read_text()).items()
+            }
+
+    def sentences(self, premise: str) -> list[str]:
+        return [claim.text for claim in claims(premise)] or [premise]
+
+    def plain(self, text: str) -> str:
+        """A key point as the models read it."""
+        return " ".join(self.sentences(text))
+
+    def vectors(self, sentences: list[str]) -> np.ndarray:
+        return unit(self.encoder.encode(sentences))
+
+    def estimate(self, sentences: list[str], key_points: list[str], topic: str | None) -> np.ndarray:
+        points = self.vectors([self.plain(point) for point in key_points])
+        slope, intercept = self.calibration["estimate"].tolist()
+        return sigmoid(slope * (self.vectors(sentences) @ points.T) + intercept)
+
+    def confirm(
+        self, pairs: list[tuple[str, str]], estimates: np.ndarray, rivals: np.ndarray, topic: str | None
+    ) -> np.ndarray:
+        """The probability of each pair, given its estimate and the best other key point's (NaN if none)."""
+        pairs = [(sentence, self.plain(point)) for sentence, point in pairs]
+        scores = np.array([sentence.casefold() == point.casefold() for sentence, point in pairs], float)
+        unsettled = [
+            row for row, pair in enumerate(pairs) if not scores[row] and not about_other_articles(*pair)
+        ]
+        if unsettled:
+            makes, opposes = self.read([pairs[row] for row in unsettled]).T
+            on_topic = self.on_topic([pairs[row][0] for row in unsettled], topic)
+            evidence = features(makes, estimates[unsettled], rivals[unsettled], on_topic)
+            veto = np.minimum(2 * sigmoid(-opposes), 1)  # It starts where opposition is more likely than not.
+            scores[unsettled] = sigmoid(evidence @ self.calibration["confirm"]) * veto
+        return scores
+
+    def on_topic(self, sentences: list[str], topic: str | None) -> np.ndarray:
+        """Each sentence's cosine with the topic, or 0 without one."""
+        return (
+            self.vectors(sentences) @ self.vectors([self.plain(topic)])[0]
+            if topic
+            else np.zeros(len(sentences))
+        )
+
+    def read(self, pairs: list[tuple[str, str]]) -> np.ndarray:
+        """Two logits per pair: the sentence makes the key point; the sentence opposes it."""
+        head, states = self._head, self.reader.encode(pairs).astype(float)
+        return np.tanh(states @ head["hidden"].T + head["hidden_bias"]) @ head["out"].T + head["out_bias"]
+
+    @cached_property
+    def _head(self) -> dict[str, np.ndarray]:
+        from safetensors.numpy import load_file
+
+        with loading(self.folder):
+            tensors = load_file(self.folder / "reader.safetensors")
+        return {name: value.astype(float) for name, value in tensors.items() if "." not in name}
+
+
+def trained_matcher(folder: Path | None = None) -> TrainedMatcher:
+    """The shipped matcher, or the one in `folder`, loaded again if it has been retrained."""
+    return _loaded(folder, fingerprint(folder)) if folder else _loaded(SHIPPED, "")
+
+
+@cache
+def _loaded(folder: Path, version: str) -> TrainedMatcher:
+    return TrainedMatcher(folder)
+
+
+def features(
+    makes: np.ndarray, estimates: np.ndarray, rivals: np.ndarray, on_topic: np.ndarray
+) -> np.ndarray:
+    """What the final probability rests on: both models' opinions, the lead over a rival, and the topic."""
+    own, alone = _logit(estimates), ~(rivals >= LEAST_ESTIMATE)
+    lead = np.where(alone, 0, np.clip(own - _logit(rivals), -3, 3))
+    return np.column_stack([makes, own, lead, alone, on_topic, np.ones(len(own))])
+
+
+def about_other_articles(one: str, other: str) -> bool:
+    """Whether both texts name articles, and none in common."""
+    first, second = (set(re.findall(r"\d+", " ".join(_ARTICLES.findall(text)))) for text in (one, other))
+    return bool(first and second and first.isdisjoint(second))
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-logits))
+
+
+def _logit(probabilities: np.ndarray) -> np.ndarray:
+    probabilities = np.clip(probabilities.astype(float), 1e-6, 1 - 1e-6)
+    return np.log(probabilities / (1 - probabilities))

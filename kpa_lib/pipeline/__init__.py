@@ -1,0 +1,1 @@
+"""`analyze`, `match` and `revise`: from a table of premises to an `Analysis`."""

@@ -1,0 +1,1 @@
+"""Reads whole judgments: their formats, their structure, which sentences argue and who speaks."""

@@ -1,0 +1,69 @@
+"""A Word, PDF, HTML or text file as a list of paragraphs."""
+
+import re
+from pathlib import Path
+
+from kpa_lib.sources.files import check_size, read_text
+from kpa_lib.sources.judgments.formats import lines
+from kpa_lib.sources.judgments.formats.limits import check
+
+READABLE = (".docx", ".pdf", ".html", ".htm", ".txt")
+CONVERTIBLE = (".doc", ".rtf", ".odt", ".docm", ".wpd", ".pages", ".mht", ".mhtml", ".webarchive")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # The container of Word 97-2003 files, and of encrypted newer ones.
+_NOTE_MARK = re.compile(r"(?<=[^\s(\[])\[(\d{1,3})\]")
+_INVISIBLE = re.compile("[\x00-\x08\x1a\xad\u200b\ufeff]")
+
+
+def read_paragraphs(path: Path) -> list[str]:
+    """The paragraphs and headings of a file. A `ValueError` says why it cannot be read."""
+    suffix = path.suffix.lower()
+    if suffix not in READABLE:
+        kind = "an old Word file (.doc)" if suffix == ".doc" else "not in a format that can be read"
+        raise ValueError(f"it is {kind}. Save it as one of {', '.join(READABLE)}")
+    check_size(path)
+    if suffix == ".docx":
+        from kpa_lib.sources.judgments.formats import word
+
+        with path.open("rb") as file:
+            if file.read(4) == _OLD_OFFICE:
+                raise ValueError(
+                    "it is encrypted, or an old .doc renamed. Save it as .docx, with no password"
+                )
+        return _tidy(word.paragraphs(path))
+    if suffix == ".pdf":
+        from kpa_lib.sources.judgments.formats import pdf
+
+        return _tidy(lines.paragraphs(pdf.pages(path)))
+    if suffix == ".txt":
+        return text_paragraphs(read_text(path))
+    from kpa_lib.sources.judgments.formats import webpage
+
+    return _tidy(webpage.paragraphs(read_text(path)))
+
+
+def text_paragraphs(text: str) -> list[str]:
+    """The paragraphs and headings of plain text, whose pages, if it has any, end in form feeds."""
+    return _tidy(lines.paragraphs(text.split("\f")))
+
+
+def _tidy(blocks: list[str]) -> list[str]:
+    check("characters", sum(map(len, blocks)))
+    check("lines", len(blocks))
+    blocks = [text for block in blocks if (text := " ".join(_INVISIBLE.sub("", block).split()))]
+    return lines.rejoined(_without_notes(blocks))
+
+
+def _without_notes(blocks: list[str]) -> list[str]:
+    """Notes and their marks in the form that Word exports: "word[1]", and later "[1] The note"."""
+    marks: set[str] = set()
+    notes: dict[int, str] = {}
+    for row, block in enumerate(blocks):
+        if (note := re.match(r"\[(\d{1,3})\]", block)) and note[1] in marks:
+            notes[row] = note[1]
+        marks.update(_NOTE_MARK.findall(block))
+    noted = set(notes.values())
+    return [
+        _NOTE_MARK.sub(lambda mark: "" if mark[1] in noted else mark[0], block)
+        for row, block in enumerate(blocks)
+        if row not in notes
+    ]

@@ -1,0 +1,110 @@
+"""Scores how likely each sentence is to argue: first by its words, then by its place and its neighbours."""
+
+import re
+
+import numpy as np
+
+from kpa_lib.runtime.terms import Bags, bags, terms, tokens
+from kpa_lib.sources.judgments.linear import run_means, runs, shifted, weights
+from kpa_lib.sources.judgments.sections import BODY, LAW, OPINION
+from kpa_lib.sources.judgments.structure import Sentence
+
+THRESHOLD = 0.4
+_AWARD = re.compile(r"(?i)application of articles? (?:41|50)|just satisfaction|costs|damage|default interest")
+_SUBMISSIONS = re.compile(r"(?i)submissions|arguments|^the (?:applicants?|government)$")
+_PLEADS = re.compile(
+    r"(?:[^,]{,80}, )?(?:[Tt]he [\w -]{,20}(?:applicants?|Government|interveners?)|[Hh]e|[Ss]he|[Tt]hey) "
+    r"(?:\w+ )?(?:submit|argu|maintain|contend|assert|repli)\w*\b.{,60} ?that "
+)
+_STYLE = frozenset(
+    """
+    a about accept accordingly after agree all also although an and any appear appears are argue argued
+    argues argument arguments as assume at be because been before being but by can cannot clear clearly
+    conclude conclusion consequently consider considers contend contended contends contrary correct could
+    did disagree do does doubt during either enough even fact fail follow follows for from further
+    furthermore had has have he hence her here his hold however i if in indeed instead is it its itself
+    justified justify later may me mean means mere merely might more moreover must my necessarily necessary
+    neither never nevertheless no nor not nothing of on only opinion or ought our principle provides
+    question rather reason reasonable reasoning reasons require requires right said see seems shall she
+    should simply since so stated submission submit submits submitted such sufficient than that the their
+    then there therefore these they think this those though thus to true under unless until us view was we
+    were what when where whether which while who why will with without would wrong yet : ? “ ” ( 0 00 0000
+    """.split()  # noqa: SIM905
+)
+
+
+def argument_scores(sentences: list[Sentence]) -> np.ndarray:
+    """From 0 to 1. The facts, the procedure, the operative provisions, quotations and citations get 0."""
+    logits, model = np.full(len(sentences), -np.inf), weights()
+    for section in (LAW, OPINION, BODY):
+        rows = [row for row, sentence in enumerate(sentences) if sentence.section == section]
+        if not rows:
+            continue
+        part = [sentences[row] for row in rows]
+        if section == LAW:
+            logits[rows] = law_context(part, law_words(part).times(model["law_words"])) @ model["law_context"]
+            logits[rows] += pleading_bonus(part)
+        else:
+            logits[rows] = style_logits(part, model["style_words"])
+    return np.array([can_argue(sentence) for sentence in sentences]) / (1 + np.exp(-logits))
+
+
+def can_argue(sentence: Sentence) -> bool:
+    """A set-off quotation cannot, nor a bare citation, which is mostly names and numbers."""
+    plain = len(re.findall(r" [a-z]{2,}\b", sentence.text))
+    is_prose = plain >= 3 and (plain > sentence.text.count(" ") / 3 or plain > 12)
+    return is_prose and not sentence.quoted and not re.match(r"\(?(?:See|Cf|Id|Ibid)\b", sentence.text)
+
+
+def pleading_bonus(sentences: list[Sentence]) -> np.ndarray:
+    """The ECHR corpus leaves many of the parties' submissions unmarked, but users compare the parties."""
+    pleaded = {
+        s.block for s in sentences if _PLEADS.match(s.text) and not any(map(_AWARD.search, s.headings))
+    }
+    return np.array([1.2 * (sentence.block in pleaded) for sentence in sentences])
+
+
+def law_words(sentences: list[Sentence]) -> Bags:
+    return bags(terms(tokens(sentence.voiced)) for sentence in sentences)
+
+
+def style_words(sentences: list[Sentence]) -> Bags:
+    """Only the words that any judge argues with, since Strasbourg's own vocabulary misleads elsewhere."""
+    return bags(
+        terms([w if w in _STYLE else "-ed" if w.endswith("ed") else "-" for w in tokens(sentence.text)])
+        for sentence in sentences
+    )
+
+
+def style_logits(sentences: list[Sentence], model: np.ndarray) -> np.ndarray:
+    """Reasoning comes in stretches, so the paragraph and the sentences around count too."""
+    own = style_words(sentences).times(model)
+    paragraph = run_means(own, runs([sentence.block for sentence in sentences]))
+    around = np.mean([shifted(own, by) for by in range(-5, 6)], axis=0)
+    return ((own + paragraph) / 2 + around)[:, 0]
+
+
+def law_context(sentences: list[Sentence], by_words: np.ndarray) -> np.ndarray:
+    """The word models' view of a sentence and of what is around it, its shape, and its place."""
+    block, part = runs([s.block for s in sentences]), runs([s.headings for s in sentences])
+    nearby = [shifted(by_words, -1), shifted(by_words, 1), run_means(by_words, part)]
+    nearby += [run_means(by_words, block, by) for by in (-1, 0, 1)]
+    shape = [
+        (
+            1,
+            s.text.endswith(":"),
+            np.log(min(len(s.text), 300) / 150),
+            any(map(_AWARD.search, s.headings)),
+            any(map(_SUBMISSIONS.search, s.headings[-2:])),
+        )
+        for s in sentences
+    ]
+    opening = np.searchsorted(part, part)
+    place = [
+        np.log(np.bincount(block)[block]),
+        block != shifted(block, -1),
+        block != shifted(block, 1),
+        block == block[opening],
+        (np.arange(len(part)) - opening) / np.bincount(part)[part],
+    ]
+    return np.column_stack([by_words, *nearby, shape, *place])

@@ -1,0 +1,75 @@
+"""The table that every analysis starts from."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+import pandas as pd
+
+MAX_PREMISE_CHARACTERS = 100_000
+
+Premises: TypeAlias = pd.DataFrame | pd.Series | Iterable[str | None]
+
+
+def as_premises(premises: Premises) -> pd.DataFrame:
+    """A checked copy with `premise_id` and `text`. Premises without ids are numbered from 0."""
+    table = as_table(premises, "premises", "premise_id")
+    if "premise_id" not in table:
+        table.insert(0, "premise_id", range(len(table)))
+    if not (tidy(table["text"]) != "").any():
+        raise ValueError("There are no premises: the input is empty, or every text in it is blank.")
+    return table
+
+
+def as_table(texts: Premises, what: str, id_column: str) -> pd.DataFrame:
+    """Strings, a Series or a DataFrame as a DataFrame with a `text` column, and sound ids if it has any."""
+    if isinstance(texts, str | bytes | dict) or not isinstance(texts, Iterable):
+        raise TypeError(
+            f"The {what} must be a list of strings, a Series or a DataFrame, not a {type(texts).__name__}. "
+            "To read a file, use read_premises or read_judgments."
+        )
+    table = (
+        texts.reset_index(drop=True)
+        if isinstance(texts, pd.DataFrame)
+        else pd.DataFrame({"text": list(texts)})
+    )
+    if table.columns.has_duplicates:
+        raise ValueError(
+            f"The {what} have two columns named {table.columns[table.columns.duplicated()][0]!r}."
+        )
+    if "text" not in table:
+        raise ValueError(f"The {what} need a 'text' column. Their columns are {list(table.columns)}.")
+    for row, text in table["text"].dropna().items():
+        if not isinstance(text, str):
+            raise TypeError(f"Row {row} of the {what} holds {text!r:.60} where text is expected.")
+        if len(text) > MAX_PREMISE_CHARACTERS:
+            raise ValueError(
+                f"Row {row} of the {what} has {len(text):,} characters; "
+                f"the limit is {MAX_PREMISE_CHARACTERS:,}. For whole judgments, use read_judgments."
+            )
+    if id_column in table:
+        ids = table[id_column]
+        if ids.isna().any():
+            raise ValueError(f"{id_column} is missing in row {ids.isna().idxmax()} of the {what}.")
+        if ids.duplicated().any():
+            raise ValueError(
+                f"{id_column} must be unique, but {ids[ids.duplicated()].tolist()[0]!r} repeats."
+            )
+    return table
+
+
+def tidy(texts: pd.Series) -> pd.Series:
+    """Texts as the models see them: single spaces, valid Unicode, and "" where missing."""
+    cleaned = [
+        " ".join(t.split()).encode(errors="replace").decode() if isinstance(t, str) else "" for t in texts
+    ]
+    return pd.Series(cleaned, texts.index, dtype=object)
+
+
+def make_room(table: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
+    """`table`, with the suffix `_input` on any column of the user's that has one of these names."""
+    for column in columns:
+        name = column
+        while name in table:
+            name += "_input"
+        table = table.rename(columns={column: name})
+    return table
