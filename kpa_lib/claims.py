@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from kpa_lib.sentences import split_sentences
+from kpa_lib.vocabulary import DECIDING, REPORTING, SPEAKERS, inflected
 
-_MAX_WORDS = 90  # A longer sentence is read in overlapping pieces.
+_MAX_WORDS = 90  # A longer sentence is read in pieces,
+_OVERLAP = 15  # which share this many words.
+_WORD = re.compile(r"\S{1,100}")  # A longer run without a space counts as several words.
+_MAX_FRAMES = 4  # "The Court notes that the applicant argued that" is two.
 
 _BRACKETS = re.compile(r" ?\((?:[^()]|\([^()]*\))*(?:\)|$)")
 _CITATION = re.compile(
     r"\W*(?:see|cf|compare|ibid|idem|e\.g|eur|no\. ?\d|nos\.|p{1,2}\.|paras?\b|paragraphs? \d|§|loc\."
     r"|op\.|series a)|.*(?:\b(?:judgment of \d|cited above|above-mentioned|D\.R\.|ECHR \d|Series A"
-    r"|paragraphs? \d.* (?:above|below))| v\. )",
+    r"|paragraphs? \d.{,200} (?:above|below))| v\. )",
     re.IGNORECASE,
 )
 _ARTICLE_ECHO = re.compile(r" \((?:[Aa]rts?\. ?\d|P\d+-\d)[^()]*\)")
@@ -37,23 +41,15 @@ _ASIDE = re.compile(
     r", (?:however|moreover|furthermore|therefore|nevertheless|accordingly|inter alia|in addition),"
     r"| (?:therefore|moreover|furthermore|accordingly|thus(?! far))(?= )"
 )
-_PARTIES = {
-    "applicant": r"the (?:(?:first|second|third) )?applicants?",
-    "government": r"the (?:respondent )?government",
-    "court": r"the court|the grand chamber",
-    "earlier_body": r"the commission|the chamber",
-    "third_party": r"the (?:third[- ]party )?interveners?|the third part(?:y|ies)",
-    "": r"it|he|she|they",
-}
+_PARTIES = SPEAKERS | {"": r"it|he|she|they"}
 _WHO = "|".join(_PARTIES.values())
 _REPORTS = (
-    r"(?:submit|argue|contend|maintain|claim|allege|complain|assert|state|stress|emphasi[sz]e|add"
-    r"|consider|note|observe|recall|reiterate|conclude|find|hold|underline|insist|explain|accept"
-    r"|acknowledge|agree|believe)"
-    r"(?:s|es|d|ed|ted)?|found|held|point(?:s|ed)? out|(?:is|are|was|were) (?:satisfied|of the (?:view"
-    r"|opinion))|(?:takes?|took) the view"
+    rf"{inflected(REPORTING)}|point(?:s|ed)? out|(?:takes?|took) the view"
+    r"|(?:is|are|was|were) (?:satisfied|of the (?:view|opinion))"
 )
-_FILLER = rf"(?:,? (?:{_CONNECTIVE}|first|next|then|again|has|have|would|already|consistently|repeatedly))*,?"
+_FILLER = (
+    rf"(?:,? (?:{_CONNECTIVE}|first|next|then|again|has|have|would|already|consistently|repeatedly)){{,4}},?"
+)
 _SCOPE = (
     r"(?:as (?:regards|to|for)|with (?:regard|respect) to|regarding|concerning|having regard|in (?:view"
     r"|the light) of|in support of|bearing in mind)(?:(?!\b(?:that|if|whether)\b)[^;]){1,160}?"
@@ -65,8 +61,7 @@ _FRAME = re.compile(
     rf"|in (?P<owner>{_WHO})['’]s? (?:view|opinion|submission),? )",
     re.IGNORECASE,
 )
-_INSET = re.compile(rf", (?P<frame>(?:{_WHO}) (?:{_REPORTS})),", re.IGNORECASE)
-_COURT_VERBS = ("considers", "notes", "observes", "recalls", "reiterates", "concludes", "finds")
+_PARENTHETICAL_FRAME = re.compile(rf", (?P<frame>(?:{_WHO}) (?:{_REPORTS})),", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -102,11 +97,15 @@ def as_sentence(text: str) -> str:
 
 def _claim(sentence: str) -> Claim:
     text, speaker = _OPENING.sub("", _NUMBER.sub("", sentence)), None
-    if (inset := _INSET.search(text)) and not re.search(r"\b(?:that|which)\b", text[: inset.start()]):
+    if (aside := _PARENTHETICAL_FRAME.search(text)) and not re.search(
+        r"\b(?:that|which)\b", text[: aside.start()]
+    ):
         text = (
-            f"{inset['frame']} that {text[: inset.start()]}{text[inset.end() :]}"  # "It is, she says, rare."
+            f"{aside['frame']} that {text[: aside.start()]}{text[aside.end() :]}"  # "It is, she says, rare."
         )
-    while frame := _FRAME.match(text):
+    for _ in range(_MAX_FRAMES):
+        if not (frame := _FRAME.match(text)):
+            break
         named = _speaker(frame)
         if speaker and speaker != "court" and named != speaker:
             break  # One party's account of what another said stays whole.
@@ -118,7 +117,7 @@ def _claim(sentence: str) -> Claim:
 
 def _speaker(frame: re.Match[str]) -> str:
     who, verb = (frame["who"] or frame["source"] or frame["owner"]).lower(), frame["verb"] or ""
-    if who in ("it", "the commission") and verb in _COURT_VERBS:
+    if who in ("it", "the commission") and verb.endswith("s") and verb[:-1] in DECIDING:
         return "court"  # In the present tense, it is the body that is deciding.
     if who == "the commission" and not verb:
         return ""
@@ -126,8 +125,9 @@ def _speaker(frame: re.Match[str]) -> str:
 
 
 def _pieces(text: str) -> list[str]:
-    words = text.split()
+    words = _WORD.findall(text)
     if len(words) <= _MAX_WORDS:
         return [text]
     step = _MAX_WORDS // 2
-    return [" ".join(words[max(end - step - 15, 0) : end]) for end in range(len(words), 15, -step)][::-1]
+    ends = range(len(words), _OVERLAP, -step)
+    return [" ".join(words[max(end - step - _OVERLAP, 0) : end]) for end in reversed(ends)]

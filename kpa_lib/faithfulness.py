@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kpa_lib.sentences import split_sentences, words
+from kpa_lib.vocabulary import NEGATION, PARTY_NOUN, REPORTING, articles, inflected
 
 # Words for an outcome, and words for its opposite.
 _OUTCOMES = [
@@ -36,17 +37,11 @@ _OUTCOMES = [
     ("tortur", ""),
     ("kill|murder|died$", ""),
 ]
-_PARTY = "applicant|government|court|commission|chamber|plaintiff|defendant|claimant|appellant|respondent"
-_SAYS = re.compile(  # The word before a verb of saying, which is who says it.
-    r"(\w+),? (?:(?:ha[sd]|have|does|did|do|not|also|further|therefore|\w+ly),? ){0,2}"
-    r"(?:finds?|found|holds?|held|ruled|conclude[sd]?|considers?|considered|note[sd]?|observe[sd]?"
-    r"|submit(?:s|ted)?|argue[sd]?|claim(?:s|ed)?|contend\w*|allege[sd]?|maintain(?:s|ed)?|says?|said)\b"
+_SUBJECT_OF_REPORT = re.compile(
+    r"\b(\w+),? (?:(?:ha[sd]|have|does|did|do|not|also|further|therefore|\w+ly),? ){0,2}"
+    rf"(?:{inflected(REPORTING)})\b"
 )
-_NEGATION = re.compile(
-    r"not?|never|none|neither|nor|nothing|cannot|\w+n['’]t|without|hardly|absence|unable"
-    r"|fail(s|ed|ing|ure)?|lack(s|ed|ing)?|den(y|ies|ied|ial)|refus(es?|ed|al)"
-)
-_NO_NEGATION = re.compile(r"\b(?:not only|no doubt|no\.? (?=\d))")
+_FALSE_NEGATION = re.compile(r"\b(?:not only|no doubt|no\.? (?=\d))")
 _PREFIX = re.compile(r"^(?:un|in|im|il|ir|dis|non-?)(?=\w{4})")
 _SUPPOSING = {"if", "whether", "unless", "assuming", "supposing"}
 _CLAUSE_END = re.compile(
@@ -65,7 +60,7 @@ _NUMBER_WORDS = {
     )
 }
 _NUMBER = re.compile(r"\d+(?:[.,/]\d+)*")
-_QUANTITY = re.compile(r"(\d+|\bone)[ -](hour|day|week|month|year)")
+_QUANTITY = re.compile(r"\b(\d+|one)[ -](hour|day|week|month|year)")
 _REFERENCE = r"\d+[a-z]?\b(?: ?\(\w\))*"
 _PROVISION = re.compile(
     rf"(\bart|\bprotocol|\bsection|\brule|\bpara|§)(?:icle|graph|§)?s?\.? ?(?:no\. )?"
@@ -118,7 +113,7 @@ def stop_words() -> frozenset[str]:
     """sumy's English list, without the words that matter in law."""
     from sumy.utils import get_stop_words
 
-    return frozenset(word for word in get_stop_words("english") if not _NEGATION.fullmatch(word)) - {"right"}
+    return frozenset(word for word in get_stop_words("english") if not NEGATION.fullmatch(word)) - {"right"}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -138,7 +133,8 @@ def _figures(text: str) -> set[object]:
         for reference in re.findall(_REFERENCE, references)
         for end in (None, len(words(reference)[0]))  # "5 (c)" is also a mention of "5".
     }
-    return {*_NUMBER.findall(text), *_QUANTITY.findall(text), *_PARAGRAPH.findall(text), *provisions}
+    numbered = {*_QUANTITY.findall(text), *_PARAGRAPH.findall(text), *provisions}
+    return {*_NUMBER.findall(text), *numbered, *(("article", str(one)) for one in articles(text))}
 
 
 def _has_new_name(text: str, source: str) -> bool:
@@ -147,8 +143,8 @@ def _has_new_name(text: str, source: str) -> bool:
     stems = set(map(stem, theirs)) | ({"art", "articl"} if theirs & {"art", "article", "articles"} else set())
     for position, word in enumerate(re.findall(r"[^\W\d]+", text)):
         lower = word.lower()
-        plain = position == 0 and (lower in stop_words() or _NEGATION.fullmatch(lower))
-        name = (word != lower and not plain) or re.fullmatch(f"({_PARTY})s?", lower)
+        plain = position == 0 and (lower in stop_words() or NEGATION.fullmatch(lower))
+        name = (word != lower and not plain) or re.fullmatch(f"({PARTY_NOUN})s?", lower)
         if lower in garbled or (name and stem(lower) not in stems):
             return True
     return False
@@ -157,10 +153,10 @@ def _has_new_name(text: str, source: str) -> bool:
 def _clauses(text: str, vocabulary: set[str]) -> list[_Clause]:
     clauses = []
     for sentence in map(str.lower, split_sentences(text)):
-        for part in _CLAUSE_END.split(_NO_NEGATION.sub(" ", sentence)):
+        for part in _CLAUSE_END.split(_FALSE_NEGATION.sub(" ", sentence)):
             terms, negations, supposed = [], 0, False
             for word in words(part):
-                if _NEGATION.fullmatch(word):
+                if NEGATION.fullmatch(word):
                     negations += 1
                 elif word in _SUPPOSING:
                     supposed = True
@@ -168,7 +164,7 @@ def _clauses(text: str, vocabulary: set[str]) -> list[_Clause]:
                     terms.append(_Term(*meaning, negations, supposed))
             if terms:
                 terms[-1] = terms[-1]._replace(negations=negations)  # "Lawful it was not."
-                clauses.append(_Clause(terms, set(_SAYS.findall(sentence)) - stop_words()))
+                clauses.append(_Clause(terms, set(_SUBJECT_OF_REPORT.findall(sentence)) - stop_words()))
     return clauses
 
 

@@ -4,11 +4,14 @@ import re
 
 from kpa_lib.claims import as_sentence
 from kpa_lib.sentences import words
+from kpa_lib.vocabulary import NEGATION
 
 MIN_WORDS, MAX_WORDS = 3, 32
+_REFERENCE_WORDS = 13  # Up to so many, "within the meaning of ..." only names a provision.
+_MAIN_CLAUSE_WORDS = 8  # From so many, what stands before a comma is more than a subject.
 
 # A reason or a reported clause, cut off from its main clause, asserts what follows its first word.
-_DETACHED = re.compile(r"^(?:Since(?! the \w+ of)|Because|Given that) (?=(?:the|there|an?|no) [^,]*$)")
+_DETACHED_REASON = re.compile(r"^(?:Since(?! the \w+ of)|Because|Given that) (?=(?:the|there|an?|no) [^,]*$)")
 _SERIES = re.compile(r"; (?:and )?(?:that )?|,? and that ")
 _ELABORATION = re.compile(
     r", (?:which|since|as(?! (?:such|well|a|to)\b)|because|given|in that|in particular|particularly"
@@ -29,18 +32,17 @@ _CONDITION = re.compile(
     r"|unfounded|reject\w*)\b",
     re.IGNORECASE,
 )
-_NEGATION = re.compile(r"\b(?:not|no|never|cannot|nor|neither|none|nothing)\b|n['’]t\b", re.IGNORECASE)
 _PARTICULAR = re.compile(
     r"\d|\b(?:first|second|third|other|remaining|former|latter)\b|(?<=\w )[A-Z](?!ourt|onvention)"
 )
-_NARROWS = re.compile(r"(?:ly|\b(?:just|part|is|was|are|were|be|been))$")  # "solely because"
+_ENDS_ON_QUALIFIER = re.compile(r"(?:ly|\b(?:just|part|is|was|are|were|be|been))$")  # "solely because"
 _EMBEDDING = re.compile(r"\b(?:that|whether)\b")
-_LEANS = re.compile(
+_OPENS_ON_CONTEXT = re.compile(
     r"(?:he|she|they|his|her|their|its|this|that|these|those|such|nor|neither of|which|or|of|see|cf|whether"
     r"|namely|i|we think)\b|it (?!is |was not |would be |cannot be )",
     re.IGNORECASE,
 )
-_OF_THE_TEXT = re.compile(
+_ABOUT_THE_TEXT = re.compile(
     r"\bI (?=[a-z])|(?<=[a-z] )I\b(?! of)|\b(?:my|explained|noted|stated|set out) (?:view|opinion|above"
     r"|below)\b"
 )
@@ -52,7 +54,7 @@ def shortenings(claim: str) -> list[str]:
 
     A cut is refused if what it drops holds a condition, or could fall under a negation in what it keeps.
     """
-    claim = _DETACHED.sub("", claim)
+    claim = _DETACHED_REASON.sub("", claim)
     parts = _SERIES.split(claim)
     if _CONDITION.search(claim) or _EMBEDDING.search(parts[0]) or ":" in claim:
         parts = []  # The later clauses may hang on the first: "It is untrue that A and that B".
@@ -71,15 +73,15 @@ def shortenings(claim: str) -> list[str]:
 def _may_cut(text: str, cut: re.Match[str]) -> bool:
     kept, dropped = text[: cut.start()], text[cut.start() :]
     if _CONDITION.search(dropped) or (
-        not cut[0].startswith(",") and _NEGATION.search(kept) and "within" not in cut[0]
+        not cut[0].startswith(",") and NEGATION.search(kept) and "within" not in cut[0]
     ):
         return False
-    if not cut[0].startswith(",") and _NARROWS.search(kept):
+    if not cut[0].startswith(",") and _ENDS_ON_QUALIFIER.search(kept):
         return False
-    if cut[0].endswith(("meaning of", "Article")) and len(words(dropped)) > 13:
+    if cut[0].endswith(("meaning of", "Article")) and len(words(dropped)) > _REFERENCE_WORDS:
         return False
     # A second comma may close an aside, after which the main clause goes on.
-    return "," not in dropped[1:] or (len(words(kept)) >= 8 and "," not in kept)
+    return "," not in dropped[1:] or (len(words(kept)) >= _MAIN_CLAUSE_WORDS and "," not in kept)
 
 
 def _stands_alone(sentence: str) -> bool:
@@ -91,5 +93,5 @@ def _stands_alone(sentence: str) -> bool:
     return (
         whole
         and MIN_WORDS <= len(words(sentence)) <= MAX_WORDS
-        and not (_LEANS.match(sentence) or _OF_THE_TEXT.search(sentence))
+        and not (_OPENS_ON_CONTEXT.match(sentence) or _ABOUT_THE_TEXT.search(sentence))
     )

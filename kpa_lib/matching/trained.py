@@ -1,7 +1,6 @@
 """The default matcher. An encoder estimates every pair; a reader confirms the few that matter."""
 
 import json
-import re
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -11,13 +10,12 @@ from kpa_lib.claims import claims
 from kpa_lib.embedding import DEFAULT_ENCODER, unit
 from kpa_lib.runtime.hub import fingerprint, loading
 from kpa_lib.runtime.network import Network
+from kpa_lib.vocabulary import articles
 
 READER = "cross-encoder/nli-MiniLM2-L6-H768"
 SHIPPED = Path(__file__).parents[1] / "weights" / "matcher"
 CALIBRATION = "calibration.json"
 LEAST_ESTIMATE = 0.05  # Under this, a key point is neither worth reading nor a rival.
-
-_ARTICLES = re.compile(r"\bart(?:icles?|s?\.) ?(\d+(?:(?:,|,? and|,? or) \d+)*)", re.IGNORECASE)
 
 
 class TrainedMatcher:
@@ -112,8 +110,8 @@ def features(
 
 def about_other_articles(one: str, other: str) -> bool:
     """Whether both texts name articles, and none in common."""
-    first, second = (set(re.findall(r"\d+", " ".join(_ARTICLES.findall(text)))) for text in (one, other))
-    return bool(first and second and first.isdisjoint(second))
+    first, second = articles(one), articles(other)
+    return bool(first and second) and not any(a.may_be(b) for a in first for b in second)
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:

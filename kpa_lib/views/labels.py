@@ -5,16 +5,12 @@ from typing import Any
 
 import pandas as pd
 
+from kpa_lib.vocabulary import SPEAKERS
+
 UNKNOWN = "Unknown"
 GREY = "#A9AFB7"
 COLOURS = ["#2B6CA3", "#D1642E", "#2A8F72", "#B36FA3", "#DDA629", "#6DB8E0", "#7A5B45", "#5B4B9A", "#94A83D"]
-SPEAKERS = {
-    "applicant": "Applicant",
-    "government": "Government",
-    "court": "Court",
-    "earlier_body": "Earlier body",
-    "third_party": "Third party",
-}
+_SPEAKER_NAMES = {speaker: speaker.replace("_", " ").capitalize() for speaker in SPEAKERS}
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -43,7 +39,7 @@ def plural(count: int, noun: str) -> str:
 
 
 def speaker_name(speaker: Any) -> str:
-    return SPEAKERS.get(line(speaker), line(speaker))
+    return _SPEAKER_NAMES.get(line(speaker), line(speaker))
 
 
 def speaker_bands(matches: pd.DataFrame) -> tuple[pd.Series, dict[str, str]]:
@@ -58,7 +54,7 @@ def speaker_bands(matches: pd.DataFrame) -> tuple[pd.Series, dict[str, str]]:
         names.replace("", UNKNOWN).value_counts().sort_index().sort_values(ascending=False, kind="stable")
     )
     colours = {
-        name: colour for name, colour in zip(SPEAKERS.values(), COLOURS, strict=False) if name in counts
+        name: colour for name, colour in zip(_SPEAKER_NAMES.values(), COLOURS, strict=False) if name in counts
     }
     own = [name for name in counts.index if name not in (*colours, UNKNOWN, "Other")]
     colours |= dict(zip(own, [colour for colour in COLOURS if colour not in colours.values()], strict=False))

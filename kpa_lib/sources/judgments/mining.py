@@ -8,13 +8,14 @@ from kpa_lib.runtime.terms import Bags, bags, terms, tokens
 from kpa_lib.sources.judgments.linear import run_means, runs, shifted, weights
 from kpa_lib.sources.judgments.sections import BODY, LAW, OPINION
 from kpa_lib.sources.judgments.structure import Sentence
+from kpa_lib.vocabulary import ARGUING, inflected
 
 THRESHOLD = 0.4
 _AWARD = re.compile(r"(?i)application of articles? (?:41|50)|just satisfaction|costs|damage|default interest")
 _SUBMISSIONS = re.compile(r"(?i)submissions|arguments|^the (?:applicants?|government)$")
 _PLEADS = re.compile(
     r"(?:[^,]{,80}, )?(?:[Tt]he [\w -]{,20}(?:applicants?|Government|interveners?)|[Hh]e|[Ss]he|[Tt]hey) "
-    r"(?:\w+ )?(?:submit|argu|maintain|contend|assert|repli)\w*\b.{,60} ?that "
+    rf"(?:\w+ )?(?:{inflected(ARGUING)})\b.{{,60}} ?that "
 )
 _STYLE = frozenset(
     """

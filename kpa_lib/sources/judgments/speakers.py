@@ -9,15 +9,14 @@ from kpa_lib.runtime.terms import Bags, bags, terms, tokens
 from kpa_lib.sources.judgments.linear import run_means, runs, shifted, softmax, weights
 from kpa_lib.sources.judgments.sections import LAW
 from kpa_lib.sources.judgments.structure import Sentence
+from kpa_lib.vocabulary import ARGUING, DISPUTING, SPEAKERS, STATING, present
 
-SPEAKERS = ("applicant", "government", "court", "earlier_body", "third_party")
 _ASSESSMENT = re.compile(
     r"(?i)court.s (?:assess|consider|analysis|eval)|(?:assessment|considerations?) (?:of|by) the court"
 )
 _PLEADS = re.compile(
     r"(?i)(?:(?:(?!court|commission)[^,]){0,80}, )?the (?:respondent )?(government|applicant)s?"
-    r"(?: also| further)? (?:submit|argue|contend|maintain|claim|allege|complain|assert|consider"
-    r"|state|stress|contest|dispute)s?\b"
+    rf"(?: also| further)? (?:{present(ARGUING + STATING + DISPUTING)})\b"
 )
 _DECIDER = re.compile(r"\b[Tt]he (?:Court|Commission)\b(?! of)")
 _BY_SECTION = {"complaints": "applicant", "operative provisions": "court"}
@@ -33,7 +32,7 @@ def speakers(sentences: list[Sentence]) -> list[str | None]:
             speaker_context(law, speaker_words(law).times(model["speaker_words"])) @ model["speaker_context"]
         )
         for row, best in zip(rows, logits.argmax(axis=1), strict=True):
-            found[row] = SPEAKERS[best]
+            found[row] = list(SPEAKERS)[best]
         for row, party in zip(rows, _pleading(law), strict=True):
             found[row] = party or found[row]
     return found

@@ -9,9 +9,9 @@ from kpa_lib.sources.judgments.formats.labels import unlabelled
 from kpa_lib.sources.judgments.formats.limits import check
 from kpa_lib.sources.judgments.numbering import own_numbers, quotations
 from kpa_lib.sources.judgments.sections import LAW, find_sections, is_heading
+from kpa_lib.vocabulary import articles
 
 _COMMISSION_DECIDES = re.compile(r"(?i)for these reasons,? the commission\W*(?:$|unanim|by |decl)")
-_ARTICLE = re.compile(r"(\d+)(?: of protocol (?:no\.? ?)?(\d+))?")
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,7 @@ class Sentence:
     def article(self) -> str | None:
         """The articles of the nearest heading that names any, as in "8", "8, 14" or "P1-1"."""
         for heading in reversed(self.headings if self.section == LAW else ()):
-            heading = re.sub(
-                r"\([^()]*\)|(?:§§?|paras?\.|paragraphs?) ?\d(?:(?:,| and) \d\b(?! §))*", "", heading.lower()
-            )
-            lists = re.findall(
-                r"articles? (\d(?:[\d ,]|and|of protocol|no\.?)*+)(?!of the (?!conv))", heading
-            )
-            found = [f"P{p}-{n}" if p else n for n, p in _ARTICLE.findall(" ".join(" ".join(lists).split()))]
-            if found:
+            if found := [str(one) for one in articles(heading) if one.instrument != "other"]:
                 return ", ".join(dict.fromkeys(found))
         return None
 

@@ -1,0 +1,105 @@
+"""The legal English that the rules look for: speakers, reporting verbs, negation and articles."""
+
+import re
+from typing import NamedTuple
+
+SPEAKERS = {
+    "applicant": r"the (?:(?:first|second|third) )?applicants?",
+    "government": r"the (?:respondent )?government",
+    "court": r"the court|the grand chamber",
+    "earlier_body": r"the commission|the chamber",
+    "third_party": r"the (?:third[- ]party )?interveners?|the third part(?:y|ies)",
+}
+"""Each value of the `speaker` column, and how a judgment names it. The speaker model has this order."""
+
+PARTY_NOUN = "applicant|government|court|commission|chamber|plaintiff|defendant|claimant|appellant|respondent"
+
+# Verbs that affirm the clause that follows them.
+ARGUING = ("submit", "argue", "contend", "maintain", "assert", "reply")
+STATING = ("claim", "allege", "complain", "state", "stress", "say", "consider")
+DECIDING = ("consider", "note", "observe", "recall", "reiterate", "conclude", "find")
+REPORTING = (
+    *(ARGUING + STATING + DECIDING),
+    *("hold", "rule", "emphasise", "emphasize", "underline", "add", "insist", "explain", "accept"),
+    *("acknowledge", "agree", "believe"),
+)
+# Verbs that report a view by denying the other side's.
+DISPUTING = ("contest", "dispute")
+_THIRD_PERSON = {"reply": "replies", "stress": "stresses"}
+_PAST = {"submit": "submitted", "reply": "replied", "say": "said", "find": "found", "hold": "held"}
+
+NEGATION = re.compile(
+    r"\b(?:not?|never|none|neither|nor|nothing|cannot|\w+n['’]t|without|hardly|absence|unable"
+    r"|fail(?:s|ed|ing|ure)?|lack(?:s|ed|ing)?|den(?:y|ies|ied|ial)|refus(?:es?|ed|al))\b",
+    re.IGNORECASE,
+)
+
+_ORDINALS = {"first": 1, "additional": 1, "fourth": 4, "sixth": 6, "seventh": 7, "twelfth": 12}
+_PROTOCOL = rf"(?:protocol (?:no\.? ?)?\d{{1,2}}\b|(?:the )?(?:{'|'.join(_ORDINALS)}) protocol)"
+_SUBDIVISION = re.compile(r"\([^()]*\)|(?:§§?|paras?\.|paragraphs?) ?\d(?:(?:,| and) \d\b(?! §))*")
+_ARTICLE_LIST = re.compile(
+    rf"(?:(?P<before>{_PROTOCOL}),? )?\bart(?:icles?|s?\.) ?"
+    rf"(?P<list>\d(?:[\d ,]|and\b|or\b|(?:of )?{_PROTOCOL}|of the convention(?= and \d))*+)"
+    r"(?P<instrument>of the (?:european )?\w+)?"
+    r"|\bp(?P<protocol>\d{1,2})-(?P<number>\d{1,2})\b"
+)
+
+
+def present(verbs: tuple[str, ...]) -> str:
+    """A pattern for the verbs in the present tense."""
+    return "|".join(f"{_THIRD_PERSON.get(verb, verb + 's')}|{verb}" for verb in verbs)
+
+
+def inflected(verbs: tuple[str, ...]) -> str:
+    """A pattern for the verbs in the past or the present tense."""
+    past = (_PAST.get(verb, f"{verb.removesuffix('e')}ed") for verb in verbs)
+    return "|".join([*past, present(verbs)])
+
+
+class Article(NamedTuple):
+    """`instrument` is a protocol such as "P1", "convention", "other", or "" where the text does not say."""
+
+    number: str
+    instrument: str
+
+    def __str__(self) -> str:
+        return f"{self.instrument}-{self.number}" if self.instrument.startswith("P") else self.number
+
+    def may_be(self, other: "Article") -> bool:
+        """A bare "Article 3" may be that of the Convention or of a statute, but not that of a protocol."""
+        return str(self) == str(other) and len({self.instrument, other.instrument} - {""}) <= 1
+
+
+def articles(text: str) -> list[Article]:
+    """The articles that a text names, once each and in its order, without their paragraphs."""
+    found = []
+    for mention in _ARTICLE_LIST.finditer(" ".join(_SUBDIVISION.sub(" ", text.lower()).split())):
+        if mention["number"]:
+            found.append(Article(mention["number"], f"P{mention['protocol']}"))
+            continue
+        named = mention["instrument"] or ""
+        instrument = "convention" if named.endswith("convention") else "other" if named else ""
+        *closed, rest = re.split(f"({_PROTOCOL})", mention["list"])
+        for listed, protocol in zip(closed[::2], closed[1::2], strict=True):
+            found += _up_to_protocol(listed, protocol)
+        instrument = _protocol(mention["before"]) if mention["before"] and not named else instrument
+        found += [Article(number, instrument) for number in re.findall(r"\d+", rest)]
+    return list(dict.fromkeys(found))
+
+
+def _up_to_protocol(listed: str, protocol: str) -> list[Article]:
+    """In "6, 2 and 3 of Protocol No. 1", the protocol has the rising run at the end."""
+    before, _, listed = listed.rpartition("convention")
+    numbers = re.findall(r"\d+", listed)
+    start = len(numbers) - 1
+    while start > 0 and float(numbers[start - 1]) < float(numbers[start]):
+        start -= 1
+    return [
+        *(Article(number, "") for number in re.findall(r"\d+", before) + numbers[:start]),
+        *(Article(number, _protocol(protocol)) for number in numbers[start:]),
+    ]
+
+
+def _protocol(name: str) -> str:
+    number = re.search(r"\d+", name)
+    return f"P{number[0] if number else _ORDINALS[name.split()[-2]]}"
