@@ -7,12 +7,13 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from kpa_lib.runtime.backend import device, quietly
+from kpa_lib.runtime.backend import device, fork_safe, quietly
 from kpa_lib.runtime.cache import cached
-from kpa_lib.runtime.hub import fingerprint, loading, model_folder
+from kpa_lib.runtime.hub import BI_ENCODER, fingerprint, loading, model_folder
 from kpa_lib.runtime.network import Network, mean_by_row
 
-DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_ENCODER = BI_ENCODER
+_SPARE_TOKENS = 8  # In a window: the special tokens, and a word that is cut where it starts.
 _DEFAULT_NETWORK = Network(DEFAULT_ENCODER)
 
 
@@ -55,7 +56,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 def _encode_whole(name: str | Path, key: str, texts: list[str]) -> np.ndarray:
     model = _sentence_transformer(name, key)
-    room = model.max_seq_length - 8  # Special tokens, and a word that is cut where a window starts.
+    room = model.max_seq_length - _SPARE_TOKENS
     offsets = model.tokenizer(texts, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
     rows, windows = [], []
     for row, (text, spans) in enumerate(zip(texts, offsets["offset_mapping"], strict=True)):
@@ -71,4 +72,4 @@ def _sentence_transformer(name: str | Path, key: str) -> Any:
     from sentence_transformers import SentenceTransformer
 
     with loading(name), quietly():
-        return SentenceTransformer(str(model_folder(name)), device=device(), local_files_only=True)
+        return fork_safe(SentenceTransformer(str(model_folder(name)), device=device(), local_files_only=True))

@@ -1,12 +1,12 @@
-"""Picks the pairs that are worth the reader's training time."""
+"""Picks the pairs that are worth the cross-encoder's training time."""
 
 import numpy as np
 import pandas as pd
 
 from kpa_lib.embedding import embed
 
-# The most pairs that the reader sees from each source. Any other source is read whole.
-BUDGET = {"argkp": 7000, "argq": 5000, "written": 4500, "fellows": 2000}
+# The most pairs that the cross-encoder sees from each source. Any other source is read whole.
+BUDGET = {"argkp": 7000, "argq": 5000, "written": 4500, "argument pairs": 2000}
 
 
 def close_calls(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -20,13 +20,13 @@ def close_calls(pairs: pd.DataFrame) -> pd.DataFrame:
     wrong = wrong.drop_duplicates(["group", "premise"])
     wrong = wrong[wrong.groupby("source")["cosine"].rank(pct=True) > 0.15]
     telling = plentiful[(plentiful["label"] == 1) | (plentiful["opposed"] == 1)]
-    chosen = pd.concat([telling, wrong, _fellows(pairs[pairs["source"].isin(["argkp", "argq"])])])
+    chosen = pd.concat([telling, wrong, _argument_pairs(pairs[pairs["source"].isin(["argkp", "argq"])])])
     chosen = chosen.drop_duplicates(["premise", "key_point"]).sample(frac=1, random_state=0)
     chosen = chosen[chosen.groupby("source").cumcount() < chosen["source"].map(BUDGET)]
     return pd.concat([chosen, pairs[~pairs["source"].isin(BUDGET)]], ignore_index=True)
 
 
-def _fellows(pairs: pd.DataFrame) -> pd.DataFrame:
+def _argument_pairs(pairs: pd.DataFrame) -> pd.DataFrame:
     """Short arguments with one key point, standing in for it, as extracted key points do."""
     random, rows = np.random.default_rng(0), []
     for _, group in pairs.groupby("group"):
@@ -35,4 +35,6 @@ def _fellows(pairs: pd.DataFrame) -> pd.DataFrame:
         for row in np.flatnonzero((labels.sum(axis=1) == 1) & (texts.str.count(" ") < 18)):
             near = random.choice(np.argsort(-vectors @ vectors[row])[1:25])
             rows.append((texts[near], texts[row], labels[near] @ labels[row]))
-    return pd.DataFrame(rows, columns=["premise", "key_point", "label"]).assign(source="fellows", opposed=0.0)
+    return pd.DataFrame(rows, columns=["premise", "key_point", "label"]).assign(
+        source="argument pairs", opposed=0.0
+    )

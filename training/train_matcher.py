@@ -13,16 +13,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from kpa_lib.matching.trained import SHIPPED, trained_matcher
+from kpa_lib.matching.trained import BI_ENCODER_FILE, CROSS_ENCODER_FILE, SHIPPED, trained_matcher
 from kpa_lib.runtime.network import Network
 from kpa_lib.sources.tables import read_table
 from training.calibration import calibrate
 from training.close_calls import close_calls
 from training.labelled import COLUMNS, all_pairs
-from training.train_encoder import train_encoder
-from training.train_reader import train_reader
+from training.train_bi_encoder import train_bi_encoder
+from training.train_cross_encoder import train_cross_encoder
 
-STEPS = ["encoder", "reader", "correction", "calibration"]
+STEPS = ["bi-encoder", "cross-encoder", "correction", "calibration"]
 
 
 def own_pairs(path: Path) -> pd.DataFrame:
@@ -46,18 +46,20 @@ def main(pairs: Path | None, out: Path | None, steps: list[str]) -> None:
     table = own_pairs(pairs) if pairs else all_pairs()
     table = table.assign(**{column: table[column].map(shipped.plain) for column in ("premise", "key_point")})
     train = table[table["split"] == "train"]
-    encoder, reader = (one if pairs else Network(one.base) for one in (shipped.encoder, shipped.reader))
+    bi_encoder, cross_encoder = (
+        one if pairs else Network(one.base) for one in (shipped.bi_encoder, shipped.cross_encoder)
+    )
     out.mkdir(parents=True, exist_ok=True)
     confusable, train = train[train["source"] == "confusable"], train[train["source"] != "confusable"]
-    adapter = out / "reader.safetensors"
-    if "encoder" in steps:
-        train_encoder(train, encoder, out / "encoder.safetensors")
-    if "reader" in steps:
-        train_reader(train if pairs else close_calls(train), reader, adapter)
+    adapter = out / CROSS_ENCODER_FILE
+    if "bi-encoder" in steps:
+        train_bi_encoder(train, bi_encoder, out / BI_ENCODER_FILE)
+    if "cross-encoder" in steps:
+        train_cross_encoder(train if pairs else close_calls(train), cross_encoder, adapter)
     if "correction" in steps and not pairs:
-        # The encoder puts any two complaints close together. Earlier pairs keep the reader from forgetting.
+        # The bi-encoder puts any two complaints close together. Earlier pairs guard against forgetting.
         mixed = pd.concat([confusable, close_calls(train).sample(1800, random_state=0)])
-        train_reader(mixed, Network(reader.base, adapter), adapter, rate=3e-4)
+        train_cross_encoder(mixed, Network(cross_encoder.base, adapter), adapter, rate=3e-4)
     if "calibration" in steps:
         calibrate(table[table["split"] == "calibrate"], out)
 

@@ -11,8 +11,8 @@ from kpa_lib.embedding import DEFAULT_ENCODER, embed
 from kpa_lib.matching.trained import CALIBRATION, LEAST_ESTIMATE, TrainedMatcher, trained_matcher
 from kpa_lib.sentences import split_sentences
 
-_CONFIRMED = 4  # The most key points that one premise is read against.
-_BLOCK = 4096  # Premises scored at once.
+_MAX_CONFIRMED = 4  # The most key points that the cross-encoder scores for one premise.
+_BLOCK, _PAIR_BLOCK = 4096, 512  # Premises, and pairs, scored at once.
 
 
 class Matcher(Protocol):
@@ -31,9 +31,9 @@ def best_matches(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each premise's best key point (a position) and its score. A premise's best sentence decides.
 
-    Key points are confirmed in the order of their estimates, for as long as the next could still win.
-    An estimate under `floor` stands unconfirmed, and is no rival. `allowed(premise, key_point)`,
-    on positions, can rule out a pair.
+    The cross-encoder scores key points in the bi-encoder's order, for as long as the next could still win.
+    Pairs that the bi-encoder scores under `floor` skip the cross-encoder, and keep that score.
+    `allowed(premise, key_point)`, on positions, can rule out a pair.
     """
     model = _load(matcher)
     nearest, scores = np.zeros(len(premises), int), np.zeros(len(premises))
@@ -64,11 +64,12 @@ def pair_scores(
     matcher: str | Path | Matcher = "default",
     topic: str | None = None,
 ) -> np.ndarray:
-    """The full score of each premise with the key point at the same position, and no rival in sight."""
+    """The full score of each premise with the key point at the same position, as if it were the only one."""
     model, scores = _load(matcher), [np.empty(0)]
-    for start in range(0, len(premises), 512):
-        points, columns = np.unique(np.array(key_points[start : start + 512], object), return_inverse=True)
-        table = _Estimates(model, premises[start : start + 512], list(points), topic)
+    for start in range(0, len(premises), _PAIR_BLOCK):
+        block = slice(start, start + _PAIR_BLOCK)
+        points, columns = np.unique(np.array(key_points[block], object), return_inverse=True)
+        table = _Estimates(model, premises[block], list(points), topic)
         scores.append(table.confirm(np.arange(len(columns)), columns, np.full(len(columns), np.nan)))
     return np.concatenate(scores)
 
@@ -103,7 +104,7 @@ class _OneStage:
         return np.clip(scores, 0, 1)
 
     def confirm(
-        self, pairs: list[tuple[str, str]], estimates: np.ndarray, rivals: np.ndarray, topic: str | None
+        self, pairs: list[tuple[str, str]], estimates: np.ndarray, runners_up: np.ndarray, topic: str | None
     ) -> np.ndarray:
         return estimates
 
@@ -125,16 +126,16 @@ class _Estimates:
         self.all = model.estimate(self.sentences, self.key_points, topic)
         self.best = np.maximum.reduceat(self.all, self.starts[:-1])
 
-    def confirm(self, rows: np.ndarray, columns: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+    def confirm(self, rows: np.ndarray, columns: np.ndarray, runners_up: np.ndarray) -> np.ndarray:
         pairs = [
             (self.sentences[start + self.all[start:end, column].argmax()], self.key_points[column])
             for start, end, column in zip(self.starts[rows], self.starts[rows + 1], columns, strict=True)
         ]
-        return self.model.confirm(pairs, self.best[rows, columns], rivals, self.topic)
+        return self.model.confirm(pairs, self.best[rows, columns], runners_up, self.topic)
 
 
 def _choose(table: _Estimates, floor: float) -> tuple[np.ndarray, np.ndarray]:
-    order = np.argsort(-table.best, axis=1, kind="stable")[:, :_CONFIRMED]
+    order = np.argsort(-table.best, axis=1, kind="stable")[:, :_MAX_CONFIRMED]
     top = np.take_along_axis(table.best, order, axis=1).astype(float)
     second = (
         np.where(top[:, 1] >= floor, top[:, 1], np.nan) if top.shape[1] > 1 else np.full(len(top), np.nan)

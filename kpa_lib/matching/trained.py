@@ -1,4 +1,4 @@
-"""The default matcher. An encoder estimates every pair; a reader confirms the few that matter."""
+"""The default matcher. A bi-encoder estimates every pair; a cross-encoder scores the few that matter."""
 
 import json
 from functools import cache, cached_property
@@ -7,15 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from kpa_lib.claims import claims
-from kpa_lib.embedding import DEFAULT_ENCODER, unit
-from kpa_lib.runtime.hub import fingerprint, loading
+from kpa_lib.embedding import unit
+from kpa_lib.runtime.hub import BI_ENCODER, CROSS_ENCODER, fingerprint, loading
 from kpa_lib.runtime.network import Network
 from kpa_lib.vocabulary import articles
 
-READER = "cross-encoder/nli-MiniLM2-L6-H768"
 SHIPPED = Path(__file__).parents[1] / "weights" / "matcher"
 CALIBRATION = "calibration.json"
-LEAST_ESTIMATE = 0.05  # Under this, a key point is neither worth reading nor a rival.
+BI_ENCODER_FILE, CROSS_ENCODER_FILE = "encoder.safetensors", "reader.safetensors"
+# training/calibration.py fits the probabilities to these two.
+LEAST_ESTIMATE = 0.05  # Pairs that the bi-encoder scores under this skip the cross-encoder.
+_MAX_MARGIN = 3  # Logits. A larger margin over the runner-up adds nothing.
 
 
 class TrainedMatcher:
@@ -23,9 +25,9 @@ class TrainedMatcher:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.encoder = Network(DEFAULT_ENCODER, folder / "encoder.safetensors")
-        self.reader = Network(READER, folder / "reader.safetensors")
-        self.models = [DEFAULT_ENCODER, READER]
+        self.bi_encoder = Network(BI_ENCODER, folder / BI_ENCODER_FILE)
+        self.cross_encoder = Network(CROSS_ENCODER, folder / CROSS_ENCODER_FILE)
+        self.models = [BI_ENCODER, CROSS_ENCODER]
 
     @cached_property
     def calibration(self) -> dict[str, np.ndarray]:
@@ -43,7 +45,7 @@ class TrainedMatcher:
         return " ".join(self.sentences(text))
 
     def vectors(self, sentences: list[str]) -> np.ndarray:
-        return unit(self.encoder.encode(sentences))
+        return unit(self.bi_encoder.encode(sentences))
 
     def estimate(self, sentences: list[str], key_points: list[str], topic: str | None) -> np.ndarray:
         points = self.vectors([self.plain(point) for point in key_points])
@@ -51,7 +53,7 @@ class TrainedMatcher:
         return sigmoid(slope * (self.vectors(sentences) @ points.T) + intercept)
 
     def confirm(
-        self, pairs: list[tuple[str, str]], estimates: np.ndarray, rivals: np.ndarray, topic: str | None
+        self, pairs: list[tuple[str, str]], estimates: np.ndarray, runners_up: np.ndarray, topic: str | None
     ) -> np.ndarray:
         """The probability of each pair, given its estimate and the best other key point's (NaN if none)."""
         pairs = [(sentence, self.plain(point)) for sentence, point in pairs]
@@ -60,9 +62,9 @@ class TrainedMatcher:
             row for row, pair in enumerate(pairs) if not scores[row] and not about_other_articles(*pair)
         ]
         if unsettled:
-            makes, opposes = self.read([pairs[row] for row in unsettled]).T
+            makes, opposes = self.logits([pairs[row] for row in unsettled]).T
             on_topic = self.on_topic([pairs[row][0] for row in unsettled], topic)
-            evidence = features(makes, estimates[unsettled], rivals[unsettled], on_topic)
+            evidence = features(makes, estimates[unsettled], runners_up[unsettled], on_topic)
             veto = np.minimum(2 * sigmoid(-opposes), 1)  # It starts where opposition is more likely than not.
             scores[unsettled] = sigmoid(evidence @ self.calibration["confirm"]) * veto
         return scores
@@ -75,9 +77,9 @@ class TrainedMatcher:
             else np.zeros(len(sentences))
         )
 
-    def read(self, pairs: list[tuple[str, str]]) -> np.ndarray:
+    def logits(self, pairs: list[tuple[str, str]]) -> np.ndarray:
         """Two logits per pair: the sentence makes the key point; the sentence opposes it."""
-        head, states = self._head, self.reader.encode(pairs).astype(float)
+        head, states = self._head, self.cross_encoder.encode(pairs).astype(float)
         return np.tanh(states @ head["hidden"].T + head["hidden_bias"]) @ head["out"].T + head["out_bias"]
 
     @cached_property
@@ -85,7 +87,7 @@ class TrainedMatcher:
         from safetensors.numpy import load_file
 
         with loading(self.folder):
-            tensors = load_file(self.folder / "reader.safetensors")
+            tensors = load_file(self.folder / CROSS_ENCODER_FILE)
         return {name: value.astype(float) for name, value in tensors.items() if "." not in name}
 
 
@@ -100,12 +102,12 @@ def _loaded(folder: Path, version: str) -> TrainedMatcher:
 
 
 def features(
-    makes: np.ndarray, estimates: np.ndarray, rivals: np.ndarray, on_topic: np.ndarray
+    makes: np.ndarray, estimates: np.ndarray, runners_up: np.ndarray, on_topic: np.ndarray
 ) -> np.ndarray:
-    """What the final probability rests on: both models' opinions, the lead over a rival, and the topic."""
-    own, alone = _logit(estimates), ~(rivals >= LEAST_ESTIMATE)
-    lead = np.where(alone, 0, np.clip(own - _logit(rivals), -3, 3))
-    return np.column_stack([makes, own, lead, alone, on_topic, np.ones(len(own))])
+    """Both models' logits, the margin over the runner-up and whether there is one, and the topic."""
+    own, alone = _logit(estimates), ~(runners_up >= LEAST_ESTIMATE)
+    margin = np.where(alone, 0, np.clip(own - _logit(runners_up), -_MAX_MARGIN, _MAX_MARGIN))
+    return np.column_stack([makes, own, margin, alone, on_topic, np.ones(len(own))])
 
 
 def about_other_articles(one: str, other: str) -> bool:

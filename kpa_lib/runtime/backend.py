@@ -1,14 +1,19 @@
-"""Chooses between the int8 runtime and torch, and converts a model for the former once."""
+"""Where models run: int8 or torch, on which device, and on how many cores."""
 
+import ctypes
 import os
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import find_spec
-from pathlib import Path
+from threading import Lock
+from typing import TypeVar
+from weakref import ref
 
-from kpa_lib.runtime.cache import cache_folder
+Model = TypeVar("Model")
+_LOCKS: dict[tuple[str, int], Lock] = {}
 
 
 @cache
@@ -20,9 +25,21 @@ def backend() -> str:
 
         if not ctranslate2.get_cuda_device_count():
             return "int8"
+    return "cuda" if _gpu_works() else "int8" if fast else "cpu"
+
+
+def _gpu_works() -> bool:
+    """torch also reports a GPU that it has no kernels for, such as an old one. Only a trial tells."""
     import torch
 
-    return "cuda" if torch.cuda.is_available() else "int8" if fast else "cpu"
+    if not torch.cuda.is_available():
+        return False
+    try:
+        ones = torch.ones(2, 2, device="cuda")
+        return bool((ones @ ones).sum())
+    except RuntimeError as error:
+        warnings.warn(f"Models run on the CPU, since torch cannot use the GPU: {error}", stacklevel=1)
+        return False
 
 
 def device() -> str:
@@ -32,11 +49,35 @@ def device() -> str:
 
 @cache
 def cores() -> int:
-    """The cores that this process may use."""
+    """The cores that this process may use. A Dask worker has as many as it has threads."""
     from joblib import cpu_count
 
     asked = os.environ.get("OMP_NUM_THREADS", "")
+    if asked in ("", "1") and (dask := sys.modules.get("distributed")):
+        with suppress(ValueError):  # This is no worker.
+            return min(dask.get_worker().state.nthreads, cpu_count())
+        # Dask sets the variable to 1, with this one, even in the process that only starts its workers.
+        asked = "" if "MALLOC_TRIM_THRESHOLD_" in os.environ else asked
     return int(asked) if asked.isdigit() and int(asked) else cpu_count()
+
+
+def lock(name: str) -> Lock:
+    """This process's own lock of that name: a fork would copy one that is held, and never release it."""
+    return _LOCKS.setdefault((name, os.getpid()), Lock())
+
+
+def fork_safe(model: Model) -> Model:
+    """Marks a model whose threads a forked child lacks. The child must load its own, by `os.getpid()`."""
+    alive = ref(model)
+
+    def in_child() -> None:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(alive()))  # To free it would wait for those threads.
+        if torch := sys.modules.get("torch"):
+            torch.set_num_threads(1)  # OpenMP hangs in a child, once the parent has used it.
+
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=in_child)
+    return model
 
 
 @contextmanager
@@ -53,20 +94,3 @@ def quietly() -> Iterator[None]:
         logging.set_verbosity(verbosity)
         if bars:
             logging.enable_progress_bar()
-
-
-def converted(key: str, source: Callable[[Path], Path]) -> Path:
-    """The folder of a model's int8 conversion, made on first use.
-
-    `source` gets a scratch folder and returns the transformers model folder to convert.
-    """
-    target = cache_folder("models") / key
-    if not target.exists():
-        from ctranslate2.converters import TransformersConverter
-        from filelock import FileLock
-
-        with FileLock(f"{target}.lock"), tempfile.TemporaryDirectory(dir=target.parent) as scratch, quietly():
-            if not target.exists():
-                converter = TransformersConverter(str(source(Path(scratch))))
-                Path(converter.convert(f"{scratch}/int8", quantization="int8")).rename(target)
-    return target

@@ -27,9 +27,28 @@ _memory: ContextVar[dict[bytes, np.ndarray]] = ContextVar("memory")
 
 def cache_folder(name: str) -> Path:
     """A subfolder of the cache that only this user can read."""
-    folder = Path(os.environ.get("KPA_CACHE_DIR") or user_cache_path("kpa_lib")).expanduser() / name
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder = _root() / name
+    with writing_to_cache():
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
+
+
+@contextmanager
+def writing_to_cache() -> Iterator[None]:
+    """Turns a refusal by the file system into an error that says how to move the cache."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno is None:
+            raise
+        raise OSError(
+            f"The cache in {_root()} cannot be written ({error.strerror}). "
+            "Set KPA_CACHE_DIR to a folder that can."
+        ) from error
+
+
+def _root() -> Path:
+    return Path(os.environ.get("KPA_CACHE_DIR") or user_cache_path("kpa_lib")).expanduser()
 
 
 @contextmanager
@@ -66,20 +85,18 @@ def _enabled() -> bool:
 def _database() -> Iterator[sqlite3.Connection]:
     path = cache_folder("vectors") / "vectors.sqlite"
     with closing(sqlite3.connect(path, timeout=60)) as database, database:
-        database.execute(
-            "PRAGMA synchronous = OFF"
-        )  # The journal still undoes a killed run's half-made write.
+        database.execute("PRAGMA synchronous = OFF")  # The journal still undoes a killed run's write.
         database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB UNIQUE, vector BLOB)")
         yield database
 
 
 @contextmanager
-def _dispensable() -> Iterator[None]:
+def _ignoring_cache_errors() -> Iterator[None]:
     """A cache that is full, read-only or damaged costs time, never the result."""
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
-        warnings.warn(f"The vector cache is not in use: {error}", stacklevel=1)
+        warnings.warn(f"The vector cache is not in use (KPA_CACHE_DIR moves it): {error}", stacklevel=1)
     except sqlite3.DatabaseError:
         with suppress(OSError):
             (cache_folder("vectors") / "vectors.sqlite").unlink()
@@ -88,7 +105,7 @@ def _dispensable() -> Iterator[None]:
 def _read(keys: list[bytes]) -> dict[bytes, np.ndarray]:
     found: dict[bytes, np.ndarray] = {}
     if keys and _enabled():
-        with _dispensable(), _database() as database:
+        with _ignoring_cache_errors(), _database() as database:
             for start in range(0, len(keys), _CHUNK):
                 batch = keys[start : start + _CHUNK]
                 rows = database.execute(
@@ -100,7 +117,7 @@ def _read(keys: list[bytes]) -> dict[bytes, np.ndarray]:
 
 def _write(vectors: dict[bytes, np.ndarray]) -> None:
     if _enabled():
-        with _dispensable(), _database() as database:
+        with _ignoring_cache_errors(), _database() as database:
             rows = [(key, vector.tobytes()) for key, vector in vectors.items()]
             database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
             while (

@@ -2,10 +2,10 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 
 def writable(path: str | Path) -> Path:
@@ -24,9 +24,13 @@ def writable(path: str | Path) -> Path:
 def replacing(path: str | Path) -> Iterator[Path]:
     """A draft to write, which takes the place of `path` only if the block succeeds."""
     target = writable(path)
-    with tempfile.TemporaryDirectory(prefix=".kpa-", dir=target.parent) as scratch:
-        draft = Path(scratch, Path(path).name)
-        yield draft
+    # Beside the target, not in a temporary folder: on Windows it would keep that folder's owner-only access.
+    draft = target.with_name(f".kpa-{uuid4().hex}{Path(path).suffix}")
+    try:
+        draft.touch()
         if target.exists():
             shutil.copymode(target, draft)
+        yield draft
         draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -2,14 +2,24 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
-from threading import Lock
 
+from kpa_lib.runtime.backend import lock
+
+BI_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+CROSS_ENCODER = "cross-encoder/nli-MiniLM2-L6-H768"
+# The shipped adapters and heads fit these weights alone.
+_REVISIONS = {
+    BI_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    CROSS_ENCODER: "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+}
+
+_TOKENIZER = ["tokenizer.json", "vocab.*", "*.model", "*.spm"]
 _CONFIGURATION = ["*.json", "*.txt", "*.model", "*.spm"]
 _WEIGHTS = ["*.safetensors", "*pytorch_model*.bin"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
-_FETCHING = Lock()
 _HASHED_BYTES = 16 << 20
 
 
@@ -33,22 +43,36 @@ def model_folder(model: str | Path) -> Path:
     """The folder of a model given by path or hub name. Only a model not yet on disk is fetched."""
     if (folder := Path(model).expanduser()).is_dir():
         return folder
-    with _FETCHING, loading(model):
-        from huggingface_hub import try_to_load_from_cache
+    with lock("fetching"), loading(model):
+        return _snapshot(str(model))
 
-        config = try_to_load_from_cache(str(model), "config.json")
-        if isinstance(config, str) and _has_weights(Path(config).parent):
-            return Path(config).parent
-        from huggingface_hub import snapshot_download
 
-        # Weights come last, so that an interrupted download never looks complete.
-        for patterns in (_CONFIGURATION, _WEIGHTS[:1], _WEIGHTS[1:]):
-            folder = Path(
-                snapshot_download(str(model), allow_patterns=patterns, ignore_patterns=_OTHER_RUNTIMES)
-            )
-            if patterns is not _CONFIGURATION and _has_weights(folder):
-                return folder
-        raise FileNotFoundError("it has no safetensors or PyTorch weights")
+@cache
+def _snapshot(name: str) -> Path:
+    """The hub's listing of a model's files says whether those on disk are all: another program may have
+    fetched only some. Without a listing the hub is asked, and if it cannot be reached, the disk decides.
+    """
+    from huggingface_hub import get_cached_repo_tree
+
+    with suppress(Exception):
+        get_cached_repo_tree(name, revision=_REVISIONS.get(name))
+        return _fetch(name, local_files_only=True)
+    return _fetch(name, local_files_only=False)
+
+
+def _fetch(name: str, local_files_only: bool) -> Path:
+    from huggingface_hub import snapshot_download
+
+    download = partial(
+        snapshot_download, name, revision=_REVISIONS.get(name), ignore_patterns=_OTHER_RUNTIMES
+    )
+    for weights in _WEIGHTS:
+        path = download(allow_patterns=[*_CONFIGURATION, weights], local_files_only=local_files_only)
+        if any(Path(path).glob(weights)):
+            if not any(any(Path(path).glob(pattern)) for pattern in _TOKENIZER):
+                raise FileNotFoundError(f"there is no tokenizer in {path}")
+            return Path(path)
+    raise FileNotFoundError("it has no safetensors or PyTorch weights")
 
 
 def fingerprint(*paths: Path) -> str:
@@ -62,7 +86,3 @@ def fingerprint(*paths: Path) -> str:
                 file.read_bytes() if small else f"{file.resolve()} {stat.st_size} {stat.st_mtime_ns}".encode()
             )
     return digest.hexdigest()[:24]
-
-
-def _has_weights(folder: Path) -> bool:
-    return any(any(folder.glob(pattern)) for pattern in _WEIGHTS)

@@ -1,5 +1,6 @@
 """A BERT-like network, with an optional adapter, that turns a text or a pair of texts into one vector."""
 
+import os
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -7,17 +8,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 import numpy as np
 
-from kpa_lib.runtime.backend import backend, converted, cores, device, quietly
+from kpa_lib.runtime.backend import backend, cores, device, fork_safe, lock, quietly
 from kpa_lib.runtime.cache import Input, cached
+from kpa_lib.runtime.conversion import INT8_FORMAT, converted
 from kpa_lib.runtime.hub import fingerprint, loading, model_folder
 
 MAX_TOKENS = 256
-_LOADING = Lock()
+_BATCH_TOKENS, _GPU_BATCH_TOKENS = 512, 16_384
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,9 @@ class Network:
 
     def encode(self, inputs: Sequence[Input]) -> np.ndarray:
         """The mean token vector of each text, or the first token's vector of each pair."""
-        return cached(f"{self.key} {backend()}", inputs, self._compute)
+        return cached(
+            f"{self.key} {INT8_FORMAT if backend() == 'int8' else backend()}", inputs, self._compute
+        )
 
     def torch_model(self) -> Any:
         """The transformers model, with the adapter added to its weights."""
@@ -46,7 +49,7 @@ class Network:
         tensors = load_file(self.adapter) if self.adapter else {}
         for name, weight in model.state_dict().items():
             if f"{name}.up" in tensors:
-                weight += tensors[f"{name}.up"].float() @ tensors[f"{name}.down"].float()
+                weight += tensors[f"{name}.up"].double() @ tensors[f"{name}.down"].double()
         return model.eval()
 
     def _save(self, folder: Path) -> Path:
@@ -64,8 +67,8 @@ class Network:
 
         An input over `MAX_TOKENS` is read in windows, which count by their length.
         """
-        with _LOADING:
-            tokenizer, forward = _load(self, self.key, backend())
+        with lock("loading"):
+            tokenizer, forward = _load(self, self.key, backend(), os.getpid())
         batches = _batches(tokenizer.encode_batch(list(inputs)))
 
         def pooled(batch: list[tuple[int, list[int]]]) -> np.ndarray:
@@ -84,7 +87,7 @@ def _batches(encodings: list[Any]) -> list[list[tuple[int, list[int]]]]:
     for row in range(len(encodings)):
         for window in [encodings[row], *encodings[row].overflowing]:
             by_length[len(window)].append((row, window.ids))
-    tokens = 16384 if backend() == "cuda" else 512
+    tokens = _GPU_BATCH_TOKENS if backend() == "cuda" else _BATCH_TOKENS
     return [
         same[start : start + tokens // length]
         for length, same in sorted(by_length.items(), reverse=True)
@@ -100,7 +103,9 @@ def mean_by_row(vectors: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> n
 
 
 @cache
-def _load(network: Network, key: str, runtime: str) -> tuple[Any, Callable[[list[list[int]]], np.ndarray]]:
+def _load(
+    network: Network, key: str, runtime: str, process: int
+) -> tuple[Any, Callable[[list[list[int]]], np.ndarray]]:
     from tokenizers import Tokenizer
 
     with loading(network.base):
@@ -114,11 +119,11 @@ def _load(network: Network, key: str, runtime: str) -> tuple[Any, Callable[[list
             # It limits OpenMP in the thread that makes it, which would slow the user's own torch code.
             with ThreadPoolExecutor(1) as apart:
                 settings = {"compute_type": "int8", "inter_threads": cores(), "intra_threads": 1}
-                encoder = apart.submit(Encoder, folder, **settings).result()
+                encoder = fork_safe(apart.submit(Encoder, folder, **settings).result())
             return tokenizer, lambda ids: np.array(encoder.forward_batch(ids).last_hidden_state)
         import torch
 
-        model = network.torch_model().requires_grad_(False).to(device())
+        model = fork_safe(network.torch_model().requires_grad_(False).to(device()))
         return (
             tokenizer,
             lambda ids: model(torch.tensor(ids, device=device())).last_hidden_state.cpu().numpy(),

@@ -18,10 +18,12 @@ def in_parallel(
     if len(items) <= 1:
         yield from map(work, items)
         return
-    from joblib import Parallel, delayed
+    from joblib.parallel import Parallel, delayed, get_active_backend
     from tqdm import tqdm
 
-    results = Parallel(threads, return_as="generator", prefer="threads" if threads else None)(
-        delayed(work)(item) for item in items
+    streams = get_active_backend()[0].supports_return_generator  # The multiprocessing backend does not.
+    parallel = Parallel(
+        threads, return_as="generator" if streams else "list", prefer="threads" if threads else None
     )
+    results = parallel(delayed(work)(item) for item in items)
     yield from tqdm(results, label, len(items), leave=False, delay=2, mininterval=1)

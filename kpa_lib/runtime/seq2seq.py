@@ -1,11 +1,13 @@
 """A sequence-to-sequence model: in int8 where CTranslate2 knows the architecture, otherwise in torch."""
 
 import json
+import os
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from kpa_lib.runtime.backend import backend, converted, cores, device, quietly
+from kpa_lib.runtime.backend import backend, cores, device, fork_safe, quietly
+from kpa_lib.runtime.conversion import converted
 from kpa_lib.runtime.hub import fingerprint, loading, model_folder
 
 MAX_INPUT_TOKENS = 1024
@@ -18,7 +20,7 @@ _TOKEN_IDS = ("bos_token_id", "eos_token_id", "pad_token_id", "decoder_start_tok
 
 def load(name: str | Path) -> "Seq2Seq":
     """The model with this hub name or in this folder. The last two stay in memory."""
-    return _load(name, fingerprint(model_folder(name)), backend())
+    return _load(name, fingerprint(model_folder(name)), backend(), os.getpid())
 
 
 class Seq2Seq:
@@ -68,7 +70,7 @@ class Seq2Seq:
             model = AutoModelForSeq2SeqLM.from_pretrained(self.folder)
         # A summariser's own minimum length would make it invent text.
         model.generation_config = GenerationConfig(**self.token_ids)
-        return model.eval().to(device())
+        return fork_safe(model.eval().to(device()))
 
     def _spell(self, text: str) -> str:
         if "§" in text and self.tokenizer.unk_token_id in self.tokenizer("§").input_ids:
@@ -106,9 +108,8 @@ class Seq2Seq:
         from ctranslate2 import Translator
 
         with loading(self.name):
-            return Translator(
-                str(converted(self.key, self._save)), compute_type="int8", intra_threads=cores()
-            )
+            folder = str(converted(self.key, self._save))
+            return fork_safe(Translator(folder, compute_type="int8", intra_threads=cores()))
 
     def _save(self, folder: Path) -> Path:
         """A copy with the mended tokenizer, and two settings that the converter needs and files may lack."""
@@ -116,9 +117,11 @@ class Seq2Seq:
         del self.torch_model
         pegasus = self.architecture == "pegasus"
         model.config.update({"normalize_before": pegasus, "normalize_embedding": not pegasus})
-        model.save_pretrained(folder)
+        model.float().save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
         return folder
 
 
-_load = lru_cache(maxsize=2)(Seq2Seq)
+@lru_cache(maxsize=2)
+def _load(name: str | Path, key: str, runtime: str, process: int) -> Seq2Seq:
+    return Seq2Seq(name, key, runtime)

@@ -1,5 +1,6 @@
 """Workbooks and CSV files, in which a user's text is never a formula."""
 
+import io
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -60,7 +61,8 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], path: str | Path) -> None
     for name, table in sheets.items():
         if len(table) > MAX_ROWS or table.shape[1] > MAX_COLUMNS:
             raise ValueError(f"{name} has {table.shape} rows and columns, more than Excel holds. Use CSV.")
-    with replacing(path) as draft, Workbook(draft, {"in_memory": True}) as book:
+    content = io.BytesIO()  # On a full disk, XlsxWriter would raise an error of its own.
+    with Workbook(content, {"in_memory": True}) as book:
         header = book.add_format({"bold": True, "bg_color": "#EEF1F4", "bottom": 1})
         body = book.add_format({"text_wrap": True, "valign": "top"})
         percent = book.add_format({"num_format": "0.0%", "valign": "top"})
@@ -74,6 +76,8 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], path: str | Path) -> None
                 sheet.set_column(column, column, min(70, max(len(str(cell)) for cell in cells) + 4))
                 for row, cell in enumerate(cells):
                     _write_cell(sheet, row, column, cell, style if row else header)
+    with replacing(path) as draft:
+        draft.write_bytes(content.getbuffer())
 
 
 def _write_cell(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:

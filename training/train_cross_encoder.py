@@ -15,7 +15,7 @@ from training.adapters import Trainee, write
 BATCH = 16
 
 
-def train_reader(pairs: pd.DataFrame, start: Network, out: Path, rate: float = 5e-4) -> None:
+def train_cross_encoder(pairs: pd.DataFrame, start: Network, out: Path, rate: float = 5e-4) -> None:
     """Learns two answers per pair: does the premise make the key point, and does it oppose it?"""
     trainee = Trainee(start, rank=16, layers=range(2, 6))
     head = {name: torch.nn.Parameter(value.float()) for name, value in _head(start).items()}

@@ -15,7 +15,7 @@ PREMISES_PER_BATCH = 32
 SCALE = 12.0
 
 
-def train_encoder(pairs: pd.DataFrame, start: Network, out: Path, rate: float = 1e-3) -> None:
+def train_bi_encoder(pairs: pd.DataFrame, start: Network, out: Path, rate: float = 1e-3) -> None:
     """The mean of two runs. Alone, the longer is better on legal text and worse on new debate topics."""
     write(average([_run(pairs, start, epochs, rate) for epochs in (1, 2)]), out)
 
@@ -24,7 +24,7 @@ def _run(pairs: pd.DataFrame, start: Network, epochs: int, rate: float) -> dict[
     """Each batch holds premises of one group with their key points, so that every negative is a near one."""
     trainee = Trainee(start, rank=32, layers=range(6))
     sources = list(pairs["source"].unique())
-    # The cosine at which a match is as likely as not: per source, for key points and for fellow premises.
+    # The cosine at which a match is as likely as not: per source, for key points and for pairs of premises.
     midpoints = torch.nn.Parameter(torch.full((len(sources), 2), 0.55))
 
     def loss(batch: pd.DataFrame) -> torch.Tensor:
@@ -44,9 +44,9 @@ def _run(pairs: pd.DataFrame, start: Network, epochs: int, rate: float) -> dict[
             # With most pairs labelled: rank the key points, and draw together premises that share one.
             chance = logits[matched].log_softmax(1)
             total += -0.3 * ((chance * made[matched]).sum(1) / made[matched].sum(1)).mean()
-            fellows = (matched[:, None] | matched[None, :]) & ~torch.eye(len(table), dtype=torch.bool)
+            compared = (matched[:, None] | matched[None, :]) & ~torch.eye(len(table), dtype=torch.bool)
             together = SCALE * (premises @ premises.T - midpoint[1])
-            total += 0.7 * cross_entropy(together[fellows], (made @ made.T > 0).float()[fellows])
+            total += 0.7 * cross_entropy(together[compared], (made @ made.T > 0).float()[compared])
         return total
 
     random = np.random.default_rng(0)
