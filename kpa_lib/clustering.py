@@ -12,12 +12,13 @@ ALGORITHMS = ("hdbscan", "agglomerative")
 MAX_AGGLOMERATIVE = 15_000  # Ward's linkage holds every pair's distance twice: 1.8 GB here.
 
 # These two are in units of `spread`, so that they carry across encoders.
-_STRAY = 0.73  # Further than this from every other vector is noise.
-_WARD = 1.55  # Where Ward's tree is cut: just above the height at which eight paraphrases join.
+_NOISE_DISTANCE = 0.73  # Further than this from every other vector is noise.
+_WARD_CUT = 1.55  # Where Ward's tree is cut: just above the height at which eight paraphrases join.
 
-_NEIGHBOURS = 30
-_FEW = 50
-_UMAP_DIMENSIONS = 5
+_NEIGHBOURS = 30  # Of each text, in the graph that HDBSCAN reads.
+_FEW = 50  # Up to so many texts may be a single cluster.
+_UMAP_NEIGHBOURS, _UMAP_DIMENSIONS = 15, 5  # BERTopic's.
+_DEFAULT_SPREAD = 0.78  # `spread_of` the default encoder.
 _UNRELATED = [
     "The tenant was evicted without notice.",
     "The witness could not be questioned at the trial.",
@@ -36,7 +37,7 @@ def cluster(
     min_size: int = 2,
     distance: float | None = None,
     umap: bool = False,
-    spread: float = 0.78,
+    spread: float = _DEFAULT_SPREAD,
 ) -> np.ndarray:
     """A label for each vector: 0 for the largest cluster, then 1 and so on, and -1 for noise.
 
@@ -62,9 +63,9 @@ def cluster(
     labels = np.full(len(points), -1)
     near = np.full(len(points), len(points) > 1)
     if distance is None and len(points) > 1:
-        near = _neighbours(points, 1).data ** 2 / 2 <= _STRAY * spread
+        near = _neighbours(points, 1).data ** 2 / 2 <= _NOISE_DISTANCE * spread
     if near.sum() > 1:
-        cut = _WARD * spread**0.5 if distance is None else distance
+        cut = _WARD_CUT * spread**0.5 if distance is None else distance
         # HDBSCAN never answers "one cluster", so Ward's linkage decides whether a few texts make only one.
         if algorithm == "agglomerative" or (near.sum() <= _FEW and _is_one_cluster(points[near], cut)):
             labels[near] = _ward(points[near], cut)
@@ -148,7 +149,7 @@ def _hdbscan(points: np.ndarray, min_size: int, umap: bool) -> np.ndarray:
 def _reduce(points: np.ndarray) -> np.ndarray:
     from umap import UMAP
 
-    neighbours = min(15, len(points) - 1)
+    neighbours = min(_UMAP_NEIGHBOURS, len(points) - 1)
     repeatable = {"random_state": 0, "n_jobs": 1, "compatibility_layout": True}
     model = UMAP(
         n_neighbors=neighbours, n_components=_UMAP_DIMENSIONS, metric="cosine", min_dist=0.0, **repeatable

@@ -11,6 +11,7 @@ from kpa_lib.faithfulness import is_faithful
 from kpa_lib.runtime import seq2seq
 from kpa_lib.runtime.progress import in_parallel
 from kpa_lib.sentences import split_sentences, words
+from kpa_lib.shortening import MIN_WORDS
 
 Generator = str | Path | Callable[[str], str]
 """A sequence-to-sequence model's short name, hub name or folder, or a function from prompt to answer."""
@@ -27,7 +28,7 @@ _REQUEST = (
     "Write the point that the premises below share as one short sentence that can be understood alone. "
     "Add no name, number, article or outcome. Answer with the sentence only.\n\nDraft: {}\n\nPremises: "
 )
-_LITTER = re.compile(r"^\s*(?:summary|key point):| (?=[.,](?:\s|$))", re.IGNORECASE)
+_PREAMBLE_OR_STRAY_SPACE = re.compile(r"^\s*(?:summary|key point):| (?=[.,](?:\s|$))", re.IGNORECASE)
 
 
 def reword(
@@ -110,8 +111,8 @@ def build_prompts(
 
 def first_sentence(text: str, finished: bool = True) -> str:
     """The first sentence of a generator's answer, or "" if that is cut off, garbled or a mere word or two."""
-    first, *rest = split_sentences(_LITTER.sub("", text)) or [""]
-    if not (finished or rest) or len(words(first)) < 3 or "\ufffd" in first or first[-1] in ",;:-":
+    first, *rest = split_sentences(_PREAMBLE_OR_STRAY_SPACE.sub("", text)) or [""]
+    if not (finished or rest) or len(words(first)) < MIN_WORDS or "\ufffd" in first or first[-1] in ",;:-":
         return ""
     return as_sentence(first)
 

@@ -9,6 +9,7 @@ _ABBREVIATIONS = frozenset(
     paras pp prof pt reg rep rev sch sec sept seq ss st stat supp tex tr univ viz vol vs
     """.split()  # noqa: SIM905
 )
+_BRACKET_REACH, _WORD_REACH = 80, 30  # Characters around a full stop that are read for each.
 _END = re.compile(r"(?<=[.?!])[\"'’”)\]]* (?=[\"“‘(\[]*[^\W_])")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)*[^\W\d]")
 _LABEL = re.compile(r"(?:^|[:;] )[\"“‘(]?(?:\d{1,4}|[IVX]+)\.$")
@@ -25,8 +26,11 @@ def split_sentences(text: str) -> list[str]:
     text = " ".join(text.split())
     sentences, start = [], 0
     for end in _END.finditer(text):
-        before, after = text[max(start, end.start() - 80) : end.start()], text[end.end() : end.end() + 80]
-        if _ends_sentence(before[-30:], after) and not _in_brackets(before + end[0], after):
+        before, after = (
+            text[max(start, end.start() - _BRACKET_REACH) : end.start()],
+            text[end.end() : end.end() + _BRACKET_REACH],
+        )
+        if _ends_sentence(before[-_WORD_REACH:], after) and not _in_brackets(before + end[0], after):
             sentences.append(text[start : end.end() - 1])
             start = end.end()
     return [*sentences, text[start:]] if text else []

@@ -7,6 +7,7 @@ from kpa_lib.sentences import words
 from kpa_lib.vocabulary import NEGATION
 
 MIN_WORDS, MAX_WORDS = 3, 32
+_MAX_CHARACTERS = 15 * MAX_WORDS  # Keeps out a long run without spaces.
 _REFERENCE_WORDS = 13  # Up to so many, "within the meaning of ..." only names a provision.
 _MAIN_CLAUSE_WORDS = 8  # From so many, what stands before a comma is more than a subject.
 
@@ -93,5 +94,6 @@ def _stands_alone(sentence: str) -> bool:
     return (
         whole
         and MIN_WORDS <= len(words(sentence)) <= MAX_WORDS
+        and len(sentence) <= _MAX_CHARACTERS
         and not (_OPENS_ON_CONTEXT.match(sentence) or _ABOUT_THE_TEXT.search(sentence))
     )

@@ -14,6 +14,7 @@ from kpa_lib.embedding import embed
 from kpa_lib.faithfulness import stem, stop_words
 from kpa_lib.generation import MODELS, Generator, keep_faithful, reword
 from kpa_lib.sentences import split_sentences, words
+from kpa_lib.shortening import MIN_WORDS
 
 EXTRACTIVE = {
     "lexrank": ("lex_rank", "LexRankSummarizer"),
@@ -94,7 +95,7 @@ def check_summarizer(summarizer: object) -> None:
 def _sentences(texts: Sequence[str]) -> list[str]:
     """The distinct sentences, without scraps such as "Ibid." unless there is nothing else."""
     sentences = list(dict.fromkeys(sentence for text in texts for sentence in split_sentences(text)))
-    return [sentence for sentence in sentences if len(words(sentence)) >= 3] or sentences
+    return [sentence for sentence in sentences if len(words(sentence)) >= MIN_WORDS] or sentences
 
 
 def _extract(sentences: list[str], algorithm: str) -> str:

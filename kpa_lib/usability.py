@@ -10,6 +10,7 @@ from kpa_lib.runtime.terms import Bags, bags, terms, tokens
 
 WEIGHTS = SHIPPED.parent / "usability.npz"
 
+_USUAL_WORDS = 15  # Only centres the length feature.
 _CUES = {
     "points back": r"\b(?:this|these|those|such|said|above|aforementioned|former|latter|same|thereof"
     r"|here|follow(?:s|ing))\b",
@@ -36,7 +37,7 @@ def features(sentences: list[str]) -> tuple[Bags, np.ndarray]:
     """Hashed words; and the matcher's vector with a few cues and the length."""
     matcher = trained_matcher()
     cues = [
-        [*(bool(re.search(cue, text)) for cue in _CUES.values()), np.log(len(text.split()) / 15)]
+        [*(bool(re.search(cue, text)) for cue in _CUES.values()), np.log(len(text.split()) / _USUAL_WORDS)]
         for text in map(str.lower, sentences)
     ]
     vectors = matcher.vectors([matcher.plain(sentence) for sentence in sentences])

@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,12 @@ def data_dir():
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+    parser.addoption("--float32", action="store_true", help="run the models on torch, as without CTranslate2")
+
+
+def pytest_configure(config):
+    if config.getoption("--float32"):
+        sys.modules["ctranslate2"] = None
 
 
 @pytest.hookimpl(wrapper=True)

@@ -7,7 +7,7 @@ import pytest
 import kpa_lib as kpa
 from kpa_lib.matching.trained import trained_matcher
 from kpa_lib.methods.default import claim_selection
-from kpa_lib.methods.default.stock_points import TEXTS, VECTORS, bears_out
+from kpa_lib.methods.default.stock_points import TEXTS, VECTORS, may_count
 
 UNLAWFUL = [
     "The applicant submits that the detention was unlawful.",
@@ -91,7 +91,7 @@ def test_kept_key_points_stay_and_the_rest_are_discovered():
 @pytest.mark.parametrize(
     ("answer", "taken"),
     [
-        ("The detention was contrary to domestic law.", True),
+        ("The detention had no basis in domestic law.", True),
         ("The detention was lawful.", False),
         ("The detention of Mr Novak was unlawful under Article 5.", False),
     ],
@@ -129,9 +129,9 @@ def test_the_corpus_gets_short_key_points_within_the_limits(data_dir):
 
 def test_a_stock_point_counts_only_premises_that_bear_it_out():
     point = "The authorities failed to carry out an effective investigation."
-    assert bears_out("No effective investigation was carried out by the authorities.", point)
-    assert not bears_out("The authorities carried out an effective investigation.", point)
-    assert not bears_out("The authorities failed to pay the pension.", point)
+    assert may_count("No effective investigation was carried out by the authorities.", point)
+    assert not may_count("The authorities carried out an effective investigation.", point)
+    assert not may_count("The authorities failed to pay the pension.", point)
 
 
 def test_the_stored_vectors_are_those_of_the_stock_points():

@@ -3,6 +3,7 @@
 import pytest
 
 from kpa_lib.claims import Claim, claims
+from kpa_lib.faithfulness import is_faithful
 from kpa_lib.shortening import shortenings
 
 
@@ -78,3 +79,15 @@ def test_no_word_of_an_endless_sentence_is_lost():
     pieces = [claim.text.lower().rstrip(".").split() for claim in claims(" ".join(words))]
     assert {word for piece in pieces for word in piece} == set(words)
     assert max(map(len, pieces)) <= 90
+
+
+@pytest.mark.parametrize(
+    "run", ["1", "a", "(", "paragraph 1 ", ", firstly", "It notes that ", "Article 1, ", "not "]
+)
+def test_a_premise_of_one_endless_run_is_read(run):
+    """At this length, a quadratic pattern would take minutes."""
+    premise = (
+        f"The search was unlawful. The Court{run * (90_000 // len(run))} (see {run * (9000 // len(run))}"
+    )
+    assert forms(premise)[0] == "The search was unlawful."
+    assert is_faithful("The search was unlawful.", [premise])

@@ -32,9 +32,7 @@ def test_the_readme_shows_real_output(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(examples(PAGES[0])[0], {})
     shown = re.search(r"^```text\n(.*?)^```", PAGES[0].read_text("utf-8"), re.DOTALL | re.MULTILINE)[1]
-    # Another processor rounds differently, which may move a premise that lies on the threshold.
-    points, printed = re.findall(r"[A-Z][^\n]{25,}\.", shown), capsys.readouterr().out
-    assert sum(point in printed for point in points) > len(points) / 2
+    assert capsys.readouterr().out == shown
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: os.path.relpath(page, ROOT))

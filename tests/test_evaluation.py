@@ -54,6 +54,24 @@ def test_a_premise_without_a_key_point_is_never_right():
     assert evaluation.mean_average_precision(result, labelled((0, "a", 1))) == (0.5, 0.5)
 
 
+def test_leaving_out_weak_pairs_never_raises_the_score():
+    pairs = pd.DataFrame(
+        {"premise_id": range(8), "key_point_id": list("aaaabbbb"), "score": [0.9, 0.8, 0.7, 0.6] * 2}
+    )
+    pairs["topic"], labels = pairs["key_point_id"], pairs.assign(label=[1, 0, 1, 1] * 2)
+
+    def strict(table):
+        return evaluation.mean_average_precision(table, labels).strict
+
+    assert strict(pairs) == strict(pairs[pairs["score"] > 0.75]) == 0.5
+    assert strict(pairs[pairs["score"] > 0.85]) == 0.25
+    assert strict(pairs[pairs["topic"] == "a"]) == 0.25
+    assert strict(pairs[:1].drop(columns="topic")) == 1 / 16
+    assert evaluation.precision_coverage(pairs[:2], labels)["coverage"].tolist() == [1 / 8, 2 / 8]
+    with pytest.raises(ValueError, match="'3' has no pair, and its group is unclear"):
+        strict(pairs[:3].assign(topic=list("xyy")))
+
+
 def test_precision_against_coverage():
     result = assigned(["a", "a", "a", "a", None], [0.9, 0.7, 0.7, 0.2, np.nan])
     curve = evaluation.precision_coverage(result, labelled((0, "a", 1), (1, "a", 0), (3, "a", 1)))

@@ -18,6 +18,10 @@ OPPOSITES = [
     ("The applicant exhausted domestic remedies.", "The applicant failed to exhaust domestic remedies."),
     ("Article 6 was violated.", "Article 8 was violated."),
     ("There has been a violation of Article 3.", "There has been no violation of Article 3."),
+    (
+        "There has been a violation of Article 3.",
+        "There has been a violation of Article 3 of Protocol No. 1.",
+    ),
 ]
 
 
@@ -37,6 +41,11 @@ def test_opposites_stay_apart(pair):
         assert kpa.match([premise], [point], threshold="loose").coverage == 0
     result = kpa.analyze([*pair] * 3)
     assert wording(result) == [*pair] * 3
+
+
+def test_articles_of_two_protocols_stay_apart():
+    pair = ["Article 2 of Protocol No. 4 was violated.", "Article 2 of the First Protocol was violated."]
+    assert kpa.match(pair[:1], pair[1:], threshold="loose").coverage == 0
 
 
 def test_a_score_does_not_depend_on_the_other_premises():
@@ -104,6 +113,11 @@ def test_bad_input_names_its_cause(call, message):
 
 def test_the_matcher_beats_cosines_on_argkp(data_dir):
     arguments, key_points, labels = kpa.load_argkp("dev")
-    result = kpa.match(arguments, key_points, by=["topic", "stance"], threshold=0)
-    strict, relaxed = evaluation.mean_average_precision(result, labels)
-    assert strict > 0.69 and relaxed > 0.91
+    ours, cosines = (
+        evaluation.mean_average_precision(
+            kpa.match(arguments, key_points, by=["topic", "stance"], threshold=0, matcher=matcher), labels
+        )
+        for matcher in ("default", "cosine")
+    )
+    assert ours.strict > 0.69 and ours.relaxed > 0.91
+    assert ours.strict > cosines.strict + 0.25 and ours.relaxed > cosines.relaxed + 0.15

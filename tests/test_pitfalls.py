@@ -150,3 +150,22 @@ def test_any_result_is_sound_and_ignores_row_order(method, data):
     pd.testing.assert_frame_equal(
         shuffled.matches.sort_values("premise_id", ignore_index=True), result.matches
     )
+
+
+@pytest.mark.parametrize(
+    ("claim", "denial"),
+    [
+        ("The detention was unlawful.", "The detention was lawful."),
+        ("He was beaten by the police.", "The applicant was not beaten by the police at any time."),
+        ("They submit that the search was unlawful.", "The search of the applicant's home was lawful."),
+        ("Unfair trial", "The trial of the applicant was fair."),
+        (f"The trial was unfair{', and the judge was biased' * 8}.", "The trial of the applicant was fair."),
+        (f"The trial was unfair{', and the judge was biased' * 20}.", "The trial of the applicant was fair."),
+    ],
+    ids=["short", "pronoun", "unknown speaker", "fragment", "long", "endless"],
+)
+def test_what_many_premises_repeat_is_never_dropped_for_its_wording(method, claim, denial):
+    others = [*DELAY * 3, *STRAYS]
+    result = kpa.analyze([claim] * 10 + [denial] * 2 + others, method)
+    texts = result.matches["key_point_id"].map(result.key_points.set_index("key_point_id")["text"])
+    assert texts[:10].notna().all() and texts[0][1:-1] in claim

@@ -36,7 +36,7 @@ def calibrate(pairs: pd.DataFrame, folder: Path) -> None:
 
 
 def contenders(pairs: pd.DataFrame, matcher: TrainedMatcher) -> pd.DataFrame:
-    """The labelled pairs among each premise's two nearest key points, with the other's cosine as `runner_up`."""
+    """The labelled pairs among each premise's two nearest key points. `runner_up` is the other's cosine."""
     premises, key_points = (matcher.vectors(pairs[column].tolist()) for column in ("premise", "key_point"))
     pairs = pairs.assign(cosine=(premises * key_points).sum(axis=1)).sort_values("cosine", ascending=False)
     pairs = pairs.groupby(["source", "group", "premise"]).head(2)

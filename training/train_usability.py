@@ -15,25 +15,38 @@ from kpa_lib.runtime.terms import BUCKETS
 from kpa_lib.usability import WEIGHTS, features
 from training.labelled import argkp_pairs, polarity_pairs, usable_sentences
 
+WRITTEN_WEIGHT = 0.3  # More keeps few more short claims, and lets in more of the judgments' formulas.
+
 
 def main() -> None:
     judged = usable_sentences()
     # Judgments have few very short points and no debate, so written key points stand in for both.
-    written = pd.concat([argkp_pairs()["key_point"].drop_duplicates(), polarity_pairs()["key_point"][::21]])
-    written = pd.DataFrame({"text": written.map(as_sentence), "document": written, "usable": 1})
-    table = pd.concat([judged, written], ignore_index=True)
+    debated, legal = argkp_pairs().drop_duplicates("key_point"), polarity_pairs().drop_duplicates("key_point")
+    written = [
+        pd.DataFrame(
+            {"text": pairs["key_point"].map(as_sentence), "document": pairs["group"], "weight": weight}
+        )
+        for pairs, weight in ((debated, 1), (legal, WRITTEN_WEIGHT))
+    ]
+    table = pd.concat([judged, *written], ignore_index=True).fillna({"usable": 1, "weight": 1})
     words, dense = features(table["text"].tolist())
     matrix = sparse.hstack([sparse.csr_matrix(words, shape=(len(table), BUCKETS)), dense]).tocsr()
 
     model, usable = LogisticRegression(C=3, max_iter=500), judged["usable"].to_numpy()
-    scores = cross_val_predict(
-        model, matrix, table["usable"], groups=table["document"], cv=GroupKFold(5), method="predict_proba"
-    )[: len(judged), 1]
+    weighted, folds = {"sample_weight": table["weight"]}, GroupKFold(5).split(table, groups=table["document"])
+    predicted = cross_val_predict(
+        model, matrix, table["usable"], cv=folds, method="predict_proba", params=weighted
+    )
+    scores, short = (
+        predicted[: len(judged), 1],
+        predicted[-len(legal) :, 1][legal["key_point"].str.count(" ") < 6],
+    )
     print(f"Cross-validated by judgment: AUC {roc_auc_score(usable, scores):.3f}, {usable.mean():.2f} usable")
     for bar in (0.5, 0.6, 0.7, 0.8):
         kept = scores >= bar
-        print(f"  from {bar}: {kept.mean():.2f} kept, of which {usable[kept].mean():.2f} usable")
-    weights = model.fit(matrix, table["usable"]).coef_[0].astype(np.float16)
+        print(f"  from {bar}: {kept.mean():.2f} kept, of which {usable[kept].mean():.2f} usable", end="; ")
+        print(f"{(short >= bar).mean():.2f} of the short written claims kept")
+    weights = model.fit(matrix, table["usable"], **weighted).coef_[0].astype(np.float16)
     np.savez_compressed(WEIGHTS, words=weights[:BUCKETS], dense=weights[BUCKETS:], bias=model.intercept_)
 
 

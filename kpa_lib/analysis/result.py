@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from kpa_lib.analysis.groups import shared_group_numbers
+from kpa_lib.analysis.counting import count
 from kpa_lib.analysis.thresholds import resolve_threshold
 
 
@@ -30,7 +29,7 @@ class Analysis:
     _nearest: pd.DataFrame = field(default_factory=pd.DataFrame)
     """`key_point_id` and `score` of each premise's best key point, whatever the threshold."""
     _reserve: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """Key points with too few premises at this threshold, which a lower one may bring back."""
+    """Key points that are not shown: merged ones, and those that a lower threshold may bring back."""
 
     @property
     def coverage(self) -> float:
@@ -44,12 +43,16 @@ class Analysis:
 
     def with_threshold(self, threshold: float | str) -> "Analysis":
         """The same key points, counted at another threshold. No model runs."""
-        return tally(
-            self.matches.drop(columns=["key_point_id", "score"]),
-            pd.concat([self.key_points, self._reserve], ignore_index=True),
-            self._nearest,
-            self.settings | {"threshold": resolve_threshold(threshold)},
-        )
+        settings = self.settings | {"threshold": resolve_threshold(threshold)}
+        return tally(self._premises, self._pool, self._nearest, settings)
+
+    @property
+    def _premises(self) -> pd.DataFrame:
+        return self.matches.drop(columns=["key_point_id", "score"])
+
+    @property
+    def _pool(self) -> pd.DataFrame:
+        return pd.concat([self.key_points, self._reserve], ignore_index=True)
 
     def to_html(self, path: str | Path) -> None:
         """Write a report as one self-contained page."""
@@ -89,38 +92,6 @@ class Analysis:
 def tally(
     premises: pd.DataFrame, pool: pd.DataFrame, nearest: pd.DataFrame, settings: dict[str, Any]
 ) -> Analysis:
-    """Count the premises of each key point in `pool`, and keep the key points that have enough.
-
-    A key point that the user supplied (`settings["supplied"]` lists their ids) is kept whatever its count.
-    """
-    by, threshold = settings["by"], settings["threshold"]
-    target = pd.Index(pool["key_point_id"]).get_indexer(nearest["key_point_id"])
-    if threshold is not None:
-        target[~(nearest["score"].to_numpy() >= threshold)] = -1
-    matched = target >= 0
-    premise_group, pool_group = shared_group_numbers(premises, pool, by)
-
-    counts = np.bincount(target[matched], minlength=len(pool))
-    sizes = np.bincount(premise_group, minlength=pool_group.max(initial=0) + 1)[pool_group]
-    pool = pool.assign(count=counts, share=counts / np.maximum(sizes, 1))
-    if "document" in premises and "document" not in by:
-        documents = premises["document"][matched].groupby(target[matched]).nunique()
-        pool["documents"] = documents.reindex(pool.index, fill_value=0).astype(int)
-    columns = ["key_point_id", *by, "text", "count", "share", "documents", "speaker", "source_id", "parent"]
-    pool = pool[[column for column in dict.fromkeys(columns) if column in pool]]
-
-    supplied = pool["key_point_id"].isin(settings["supplied"]).to_numpy()
-    order = pd.DataFrame({"group": pool_group, "rank": -counts, "text": pool["text"]})
-    order = order.sort_values(["group", "rank", "text"])
-    eligible = order[(supplied | (counts >= 2))[order.index]]
-    if limit := settings.get("max_key_points"):
-        eligible = eligible.sort_values("group", key=lambda group: ~supplied[group.index], kind="stable")
-        eligible = eligible[supplied[eligible.index] | (eligible.groupby("group").cumcount() < limit)]
-    kept = order.index.isin(eligible.index)
-
-    matched &= np.isin(target, eligible.index)
-    matches = premises.assign(
-        key_point_id=nearest["key_point_id"].where(matched), score=nearest["score"].where(matched)
-    )
-    key_points, reserve = (pool.loc[order.index[rows]].reset_index(drop=True) for rows in (kept, ~kept))
+    """The `Analysis` of the key points in `pool`, given each premise's nearest."""
+    key_points, matches, reserve = count(premises, pool, nearest, settings)
     return Analysis(key_points, matches, settings, nearest, reserve)

@@ -3,6 +3,7 @@
 from numbers import Real
 
 THRESHOLDS = {"strict": 0.8, "normal": 0.6, "loose": 0.3}
+MIN_COUNT = 2  # The fewest premises that make a key point.
 
 
 def resolve_threshold(threshold: float | str) -> float:

@@ -8,10 +8,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from kpa_lib.analysis import Analysis
+from kpa_lib.analysis.counting import with_merges
 from kpa_lib.analysis.groups import Grouping, group_numbers, grouping_columns, shared_group_numbers
 from kpa_lib.sources.premises import Premises, as_table, tidy
 
 _PAIR = ["premise_id", "key_point_id"]
+_ARGKP_GROUPS = ("topic", "stance")
+_NO_PREDICTION = 0.99  # The shared task ranks a missing prediction here, so that leaving one out never pays.
 
 
 class AveragePrecision(NamedTuple):
@@ -28,14 +31,16 @@ def mean_average_precision(
 
     Args:
         result: An `Analysis`, whose threshold is ignored, or a table of `premise_id`, `key_point_id` and
-            `score`, of which each premise's best pair counts.
+            `score`, of which each premise's best pair counts. A labelled premise without one is wrong.
         labels: The labelled pairs.
         by: The groups to average over: by default the `Analysis`'s, or a table's `topic` and `stance`.
     """
     from sklearn.metrics import average_precision_score
 
     def precision(right: pd.Series, scores: pd.Series) -> float:
-        ranks = scores.rank(na_option="top")
+        ranks = (scores if isinstance(result, Analysis) else scores.fillna(_NO_PREDICTION)).rank(
+            na_option="top"
+        )
         return average_precision_score(right, ranks) * right.mean() if right.any() else 0.0
 
     halves = [
@@ -147,11 +152,15 @@ def rouge(key_points: Analysis | Premises, references: Premises) -> dict[str, fl
 def _best_pairs(result: Analysis | pd.DataFrame, labels: pd.DataFrame, by: Grouping) -> pd.DataFrame:
     """Each premise's best pair, best first, and whether it is right on a `strict` and a `relaxed` reading."""
     if isinstance(result, Analysis):
-        table, usual = result.matches.assign(**result._nearest), result.settings["by"]
+        table = result.matches.assign(**with_merges(result._nearest, result.settings))
+        pairs = _ranked(table, result.settings["by"] if by == "auto" else grouping_columns(table, by))
     else:
         _require(result, [*_PAIR, "score"], "pairs")
-        table, usual = result, [column for column in ("topic", "stance") if column in result]
-    pairs = _ranked(table, usual if by == "auto" else grouping_columns(table, by))
+        columns = grouping_columns(
+            result, [name for name in _ARGKP_GROUPS if name in result] if by == "auto" else by
+        )
+        pairs = _ranked(result, columns)
+        pairs = pd.concat([pairs, _left_out(pairs, _checked(labels), bool(columns))])
     pairs = pairs.drop_duplicates("premise_id").merge(_checked(labels), how="left", on=_PAIR)
     if pairs["label"].isna().all():
         raise ValueError(
@@ -160,6 +169,25 @@ def _best_pairs(result: Analysis | pd.DataFrame, labels: pd.DataFrame, by: Group
     return pairs.assign(
         strict=pairs["label"] == 1, relaxed=(pairs["label"] != 0) & pairs["key_point_id"].notna()
     )
+
+
+def _left_out(pairs: pd.DataFrame, labels: pd.DataFrame, grouped: bool) -> pd.DataFrame:
+    """The labelled premises that have no pair, each in the group of the premises that labels link it with."""
+    import networkx as nx
+
+    group_of = dict(zip(pairs["premise_id"], pairs["group"], strict=True))
+    graph = nx.Graph((premise, (point,)) for premise, point in labels[_PAIR].to_numpy())
+    rows = []
+    for number, linked in enumerate(nx.connected_components(graph), len(pairs)):
+        absent = sorted(node for node in linked if isinstance(node, str) and node not in group_of)
+        groups = {group_of[node] for node in linked if node in group_of} or {number * grouped}
+        if absent and len(groups) > 1:
+            raise ValueError(
+                f"The labelled premise {absent[0]!r} has no pair, and its group is unclear. "
+                "Give it a row without key_point_id and score, or leave out its labels."
+            )
+        rows += [(premise, *groups) for premise in absent]
+    return pd.DataFrame(rows, columns=["premise_id", "group"]).astype({"premise_id": "str", "group": int})
 
 
 def _with_experts(result: Analysis, labels: pd.DataFrame) -> pd.DataFrame:

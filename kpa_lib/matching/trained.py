@@ -1,6 +1,7 @@
 """The default matcher. A bi-encoder estimates every pair; a cross-encoder scores the few that matter."""
 
 import json
+import re
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -15,9 +16,11 @@ from kpa_lib.vocabulary import articles
 SHIPPED = Path(__file__).parents[1] / "weights" / "matcher"
 CALIBRATION = "calibration.json"
 BI_ENCODER_FILE, CROSS_ENCODER_FILE = "encoder.safetensors", "reader.safetensors"
-# training/calibration.py fits the probabilities to these two.
+# training/calibration.py fits the probabilities to these.
 LEAST_ESTIMATE = 0.05  # Pairs that the bi-encoder scores under this skip the cross-encoder.
 _MAX_MARGIN = 3  # Logits. A larger margin over the runner-up adds nothing.
+_CREDIBLE = 0.2  # Under this probability from the cross-encoder, a lead over the runner-up counts less.
+_LONG_RUN = re.compile(r"(\S{100})\S+")  # It is no word, and would cost thousands of tokens.
 
 
 class TrainedMatcher:
@@ -79,6 +82,7 @@ class TrainedMatcher:
 
     def logits(self, pairs: list[tuple[str, str]]) -> np.ndarray:
         """Two logits per pair: the sentence makes the key point; the sentence opposes it."""
+        pairs = [(_LONG_RUN.sub(r"\1", one), _LONG_RUN.sub(r"\1", other)) for one, other in pairs]
         head, states = self._head, self.cross_encoder.encode(pairs).astype(float)
         return np.tanh(states @ head["hidden"].T + head["hidden_bias"]) @ head["out"].T + head["out_bias"]
 
@@ -107,6 +111,7 @@ def features(
     """Both models' logits, the margin over the runner-up and whether there is one, and the topic."""
     own, alone = _logit(estimates), ~(runners_up >= LEAST_ESTIMATE)
     margin = np.where(alone, 0, np.clip(own - _logit(runners_up), -_MAX_MARGIN, _MAX_MARGIN))
+    margin = np.minimum(margin, margin * np.minimum(sigmoid(makes) / _CREDIBLE, 1))
     return np.column_stack([makes, own, margin, alone, on_topic, np.ones(len(own))])
 
 

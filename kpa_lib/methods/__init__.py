@@ -7,7 +7,7 @@ from kpa_lib.methods.base import Method
 from kpa_lib.methods.candidate_selection import CandidateSelection
 from kpa_lib.methods.cluster_summary import ClusterSummary
 from kpa_lib.methods.default.claim_selection import ClaimSelection
-from kpa_lib.methods.enigma import Enigma
+from kpa_lib.methods.enigma import Enigma as Enigma  # It has no short name: it needs references.
 from kpa_lib.methods.page_rank import PageRank
 from kpa_lib.methods.potential_key_points import PotentialKeyPoints
 from kpa_lib.methods.smatch_to_pr import SMatchToPR
@@ -25,7 +25,6 @@ METHODS: dict[str, Callable[[], Method]] = {
     "pagerank-clustering-paper": partial(PageRank.paper, "clustering"),
     "smatchtopr": SMatchToPR,
     "potential-kps": PotentialKeyPoints,
-    "enigma": Enigma,
 }
 
 

@@ -20,6 +20,11 @@ class Group:
     limit: int | None = None
     """The user's `max_key_points`. The pipeline enforces it; a method may plan for it."""
 
+    def take(self, rows: np.ndarray) -> "Group":
+        """The texts at some positions, as a group."""
+        texts, speakers = [self.texts[row] for row in rows], [self.speakers[row] for row in rows]
+        return Group(texts, self.weights[rows], speakers, self.topic, self.limit)
+
 
 @dataclass(frozen=True)
 class KeyPoint:
@@ -32,6 +37,10 @@ class KeyPoint:
     """The more general point that it comes under."""
     supplied: bool = False
     """The user wrote it, so it stays even with fewer than two premises."""
+    holders: tuple[int, ...] = ()
+    """The positions of the premises that contain it."""
+    stock: bool = False
+    """It is one of the default method's stock points, which count a premise only if it passes their check."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from kpa_lib.embedding import embed
 from kpa_lib.generation import Generator
 from kpa_lib.matching import Matcher
 from kpa_lib.methods.base import Finding, Group
-from kpa_lib.methods.candidates import Passages, assign, without_restatements
+from kpa_lib.methods.candidates import Passages, much_repeated, quoting, repeated_first, without_restatements
 from kpa_lib.methods.checks import check_count, check_fraction, check_words
 from kpa_lib.methods.cluster_summary import ClusterSummary
 from kpa_lib.pagerank import pick_distinct
@@ -66,8 +66,8 @@ class ByTopic(ABC):
         sentences = Passages.of(group.texts, group.weights)
         passed = sentences.sized(self.words)
         passed[passed] = self._eligible(sentences.take(passed))
-        # What most of the premises say word for word is the group's point, whatever the filters make of it.
-        candidates = sentences.take(passed | (sentences.weights > max(group.weights.sum() / 2, 1)))
+        majority = sentences.weights > max(group.weights.sum() / 2, 1)
+        candidates = sentences.take(passed | majority | much_repeated(sentences.weights, group))
         if not candidates.texts:
             return Finding.nothing(group, "No sentence of {} to {} words is a candidate.".format(*self.words))
         topics, notes = self._topics(group)
@@ -83,9 +83,10 @@ class ByTopic(ABC):
             if len(rows := np.flatnonzero(nearest == topic)):
                 cosines = vectors[rows] @ vectors[rows].T
                 ranking = self._ranking(candidates.take(rows), cosines)
+                ranking = repeated_first(ranking, candidates.weights[rows], group)
                 picked += rows[pick_distinct(ranking, cosines, self.max_similarity, self.per_topic)].tolist()
         chosen = without_restatements(candidates.take(picked), self.matcher)
-        return replace(assign(group, chosen, self.matcher, self.threshold), notes=notes)
+        return replace(quoting(group, chosen, self.matcher, self.threshold), notes=notes)
 
     def _topics(self, group: Group) -> tuple[list[str], list[str]]:
         """The topics, and the summariser's notes."""

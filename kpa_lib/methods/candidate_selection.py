@@ -11,10 +11,10 @@ import pandas as pd
 
 from kpa_lib.analysis import Analysis
 from kpa_lib.analysis.groups import group_numbers
-from kpa_lib.analysis.thresholds import resolve_threshold
+from kpa_lib.analysis.thresholds import MIN_COUNT, resolve_threshold
 from kpa_lib.matching import Matcher, best_matches, estimate
 from kpa_lib.methods.base import Finding, Group
-from kpa_lib.methods.candidates import Passages, assign, lenient, without_restatements
+from kpa_lib.methods.candidates import Passages, lowered, much_repeated, quoting, without_restatements
 from kpa_lib.methods.checks import check_fraction, check_words
 from kpa_lib.quality import argument_quality
 from kpa_lib.sources.premises import tidy
@@ -51,13 +51,15 @@ class CandidateSelection:
 
     def find(self, group: Group) -> Finding:
         stages = self._stages(Passages.of(group.texts, group.weights))
-        sentences, *_, candidates = stages.values()
+        sentences, *_, passed = stages.values()
+        passes = pd.Index(sentences.texts).isin(passed.texts)
+        candidates = sentences.take(passes | much_repeated(sentences.weights, group))
         if not candidates.texts:
             funnel = ", ".join(f"{stage}: {len(left.texts)}" for stage, left in stages.items())
             return Finding.nothing(group, f"No sentence is a candidate ({funnel}).")
         threshold = resolve_threshold(self.threshold)
         ranked = self._by_matches(sentences, candidates, group.topic, threshold)
-        return assign(group, without_restatements(ranked, self.matcher, threshold), self.matcher, threshold)
+        return quoting(group, without_restatements(ranked, self.matcher, threshold), self.matcher, threshold)
 
     def funnel(self, result: Analysis) -> pd.Series:
         """How many distinct sentences pass each stage in this method's `result`, summed over its groups."""
@@ -86,7 +88,7 @@ class CandidateSelection:
         contained = sized.take(sized.self_contained())
         quality, least = argument_quality(contained.texts), self.min_quality
         if least is None:
-            least = lenient(float(np.median(quality)), quality) if len(quality) else 0
+            least = lowered(float(np.median(quality)), quality) if len(quality) else 0
         return {
             "sentences": sentences,
             f"{self.words[0]} to {self.words[1]} words": sized,
@@ -112,7 +114,7 @@ class CandidateSelection:
         support = estimate(sentences.texts, candidates.texts, self.matcher, topic)
         # Votes alone favour a pair of near copies over the wording that the most sentences match.
         order = np.argsort(-sentences.weights @ (support * (support >= threshold)), kind="stable")
-        return candidates.take(order[counts[order] >= 2])
+        return candidates.take(order[counts[order] >= MIN_COUNT])
 
 
 def _groups(result: Analysis) -> Iterator[pd.DataFrame]:

@@ -3,18 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from kpa_lib.analysis.thresholds import resolve_threshold
-from kpa_lib.matching import Matcher, best_matches, estimate, pair_scores
+from kpa_lib.matching import Matcher, estimate, pair_scores
+from kpa_lib.methods.assignment import assign
 from kpa_lib.methods.base import Finding, Group, KeyPoint
 from kpa_lib.sentences import split_sentences, words
 
 MAX_PASSAGES = 10_000
 MIN_CANDIDATES = 20
+_SUSPECTS = 2  # The nearest candidate may be a negation, so the next is checked too.
+_MANY_PREMISES, _MANY_SHARE = 5, 0.05  # Judgments' stock formulas stay under this share of a group.
 
 _PRONOUN = re.compile(
     r"\W*(?:(?:\d+\.|\w{1,3}\)) \W*)?"  # A paragraph number or a list label may come first.
@@ -72,18 +75,30 @@ class Passages:
         return np.array([not _PRONOUN.match(text) for text in self.texts], bool)
 
 
-def lenient(bar: float, scores: np.ndarray) -> float:
+def much_repeated(counts: np.ndarray, group: Group) -> np.ndarray:
+    """Which texts so many premises repeat that they are candidates whatever their wording."""
+    return counts >= max(_MANY_PREMISES, _MANY_SHARE * group.weights.sum())
+
+
+def repeated_first(ranking: np.ndarray, counts: np.ndarray, group: Group) -> np.ndarray:
+    """`ranking`, headed by the much repeated texts, which a similar rare one would otherwise crowd out."""
+    return ranking[np.argsort(-(counts * much_repeated(counts, group))[ranking], kind="stable")]
+
+
+def lowered(bar: float, scores: np.ndarray) -> float:
     """`bar`, lowered as far as it takes for `MIN_CANDIDATES` of the scores to reach it."""
     return float(np.sort(scores)[-MIN_CANDIDATES:].min(initial=bar))
+
+
+def mutual_scores(one: list[str], other: list[str], matcher: str | Path | Matcher) -> np.ndarray:
+    """How far each text restates the other at its position: their match, averaged over both directions."""
+    return (pair_scores(one, other, matcher) + pair_scores(other, one, matcher)) / 2
 
 
 def without_restatements(
     ranked: Passages, matcher: str | Path | Matcher, threshold: float | str = "loose"
 ) -> Passages:
-    """Drop each candidate whose match with a higher-ranked one, averaged over both directions, passes.
-
-    The quick estimate names two suspects for each, since the nearest may be its negation.
-    """
+    """Drop each candidate that restates a higher-ranked one."""
     texts = np.array(ranked.texts, object)
     if len(texts) < 2:
         return ranked
@@ -92,32 +107,22 @@ def without_restatements(
         [
             (row, suspect)
             for row in range(1, len(texts))
-            for suspect in np.argsort(-quick[row, :row] - quick[:row, row], kind="stable")[:2]
+            for suspect in np.argsort(-quick[row, :row] - quick[:row, row], kind="stable")[:_SUSPECTS]
         ]
     )
-    one, other = list(texts[lower]), list(texts[higher])
-    scores = (pair_scores(one, other, matcher) + pair_scores(other, one, matcher)) / 2
+    scores = mutual_scores(list(texts[lower]), list(texts[higher]), matcher)
     return ranked.take(~np.isin(np.arange(len(texts)), lower[scores >= resolve_threshold(threshold)]))
 
 
-def assign(group: Group, chosen: Passages, matcher: str | Path | Matcher, threshold: float | str) -> Finding:
-    """Give each premise the key point of its best sentence. One that holds a key point verbatim scores 1."""
+def quoting(group: Group, chosen: Passages, matcher: str | Path | Matcher, threshold: float | str) -> Finding:
+    """The chosen passages as key points. Each one's source is a premise that counts for it, if any does."""
     if not chosen.texts:
         return Finding.nothing(group, "No candidate is matched by a second premise.")
-    least = resolve_threshold(threshold)
-    nearest, scores = best_matches(group.texts, chosen.texts, matcher, group.topic)
-    ranked = list(enumerate(chosen.holders))
-    for rank, holders in reversed(ranked):
-        nearest[holders], scores[holders] = rank, 1
-
-    # A key point with one premise will not be shown, so that premise may move to one that will.
-    counts = np.bincount(nearest, group.weights * (scores >= least), len(ranked))
-    shown, alone = np.flatnonzero(counts >= 2), np.flatnonzero((counts[nearest] < 2) & (scores >= least))
-    if len(shown) and len(alone):
-        texts = [group.texts[row] for row in alone]
-        second, score = best_matches(texts, chosen.take(shown).texts, matcher, group.topic)
-        moves = score >= least
-        nearest[alone[moves]], scores[alone[moves]] = shown[second[moves]], score[moves]
-
-    sources = [next((i for i in holders if nearest[i] == rank), holders[0]) for rank, holders in ranked]
-    return Finding(list(map(KeyPoint, chosen.texts, sources)), nearest, scores, least)
+    points = [
+        KeyPoint(text, holders=tuple(own)) for text, own in zip(chosen.texts, chosen.holders, strict=True)
+    ]
+    finding = assign(group, points, matcher, threshold)
+    sources = (
+        min(own, key=lambda row: finding.nearest[row] != rank) for rank, own in enumerate(chosen.holders)
+    )
+    return replace(finding, key_points=list(map(KeyPoint, chosen.texts, sources)))

@@ -1,6 +1,7 @@
 """Method II: cluster the premises, then summarise each cluster."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -10,6 +11,7 @@ from kpa_lib.clustering import centroids, check_settings, cluster, spread_of
 from kpa_lib.embedding import DEFAULT_ENCODER, Encoder, embed
 from kpa_lib.generation import Generator, check_search
 from kpa_lib.methods.base import Finding, Group, KeyPoint
+from kpa_lib.methods.candidates import much_repeated
 from kpa_lib.sentences import split_sentences
 from kpa_lib.summarization import Summarizer, check_summarizer, summarize_clusters
 
@@ -74,7 +76,7 @@ class ClusterSummary:
         order = np.argsort(-scores, kind="stable")
         members = [order[labels[order] == label].tolist() for label in range(len(centres))]
         summaries, notes = summarize_clusters(
-            [[texts[row] for row in rows] for rows in members],
+            [[texts[row] for row in _to_summarize(rows, group)] for rows in members],
             self.summarizer,
             beams=self.beams,
             length_penalty=self.length_penalty,
@@ -93,6 +95,12 @@ class ClusterSummary:
                 best = np.delete(own @ whole.T, row, axis=1).max(axis=1).argmax()
                 texts[row], vectors[row] = sentences[best], own[best]
         return texts, vectors
+
+
+def _to_summarize(rows: list[int], group: Group) -> list[int]:
+    """A summariser sees each text once, so a much repeated one that is most of its cluster stands alone."""
+    counts = group.weights[rows]
+    return list(compress(rows, much_repeated(counts, group) & (counts > counts.sum() / 2))) or rows
 
 
 def _key_point(text: str, rows: list[int], group: Group) -> KeyPoint:

@@ -1,12 +1,13 @@
 """Enigma (Kapadnis et al. 2021): rephrase each premise, and keep the rephrasings closest to references."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar
 
 from kpa_lib.analysis.thresholds import resolve_threshold
 from kpa_lib.generation import Generator, reword
 from kpa_lib.matching import Matcher, best_matches
+from kpa_lib.methods.assignment import assign
 from kpa_lib.methods.base import Finding, Group, KeyPoint
 from kpa_lib.sources.premises import Premises, as_table, tidy
 
@@ -62,9 +63,7 @@ class Enigma:
 
         rows = {text: row for row, text in enumerate(group.texts)}
         key_points = [KeyPoint(text, rows.get(text), group.speakers[rephrased.index(text)]) for text in kept]
-        return Finding(
-            key_points, *best_matches(group.texts, kept, self.matcher, group.topic), threshold, notes
-        )
+        return replace(assign(group, key_points, self.matcher, threshold), notes=notes)
 
     def _references(self, topic: str | None) -> list[str]:
         table = as_table([] if self.references is None else self.references, "references", "key_point_id")

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from kpa_lib.analysis.thresholds import resolve_threshold
+from kpa_lib.analysis.thresholds import MIN_COUNT, resolve_threshold
 from kpa_lib.clustering import centroids, cluster, spread_of
 from kpa_lib.embedding import DEFAULT_ENCODER, Encoder, embed
 from kpa_lib.matching import Matcher, estimate, pair_scores
 from kpa_lib.methods.base import Finding, Group
-from kpa_lib.methods.candidates import Passages, assign, without_restatements
+from kpa_lib.methods.candidates import Passages, quoting, repeated_first, without_restatements
 from kpa_lib.methods.checks import check_choice, check_count, check_fraction, check_words
 from kpa_lib.pagerank import pagerank, pick_distinct, similarity_graph
 from kpa_lib.sources.premises import Premises, as_premises, tidy
@@ -22,9 +22,9 @@ if TYPE_CHECKING:
 SCHEDULE = {0: 3, 40: 6, 80: 9, 120: 12}
 """From so many premises, so many key points."""
 
-_REACH = 0.6  # Neighbours are at most this far apart, as a share of the distance between unrelated texts.
-_MEAN_NEIGHBOURS = 20
-_SECONDERS = 10
+_NEIGHBOUR_DISTANCE = 0.6  # At most, as a share of the distance between unrelated texts.
+_MEAN_NEIGHBOURS = 20  # At most.
+_MATCH_CANDIDATES = 10  # The nearest premises among which a node's second match is sought.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,24 +91,24 @@ class PageRank:
         cosines = vectors @ vectors.T
         graph = self._graph(nodes, cosines)
         support, scores = (np.array([value for _, value in graph.nodes(key)]) for key in ("support", "score"))
-        if support.max() < 2:
+        if support.max() < MIN_COUNT:
             return Finding.nothing(
                 group, f"No two premises have a cosine above {graph.graph['threshold']:.2f}."
             )
 
         count, apart = self._plan(group, nodes, vectors)
-        order = np.lexsort((-support, -scores))
+        order = repeated_first(np.lexsort((-support, -scores)), nodes.weights, group)
         picked = pick_distinct(
-            order[support[order] >= 2],
+            order[support[order] >= MIN_COUNT],
             cosines,
-            self._close(cosines) if apart is None else apart,
+            self._neighbour_cosine(cosines) if apart is None else apart,
             min(count, group.limit or count),
-            lambda node: self._seconded(nodes, cosines, node),
+            lambda node: self._has_second_match(nodes, cosines, node),
         )
         chosen = nodes.take(picked)
         if self.max_similarity is None:
             chosen = without_restatements(chosen, self.matcher)
-        return assign(group, chosen, self.matcher, self.threshold)
+        return quoting(group, chosen, self.matcher, self.threshold)
 
     def graph(self, premises: Premises) -> "nx.Graph":
         """The graph that ranks one group's premises.
@@ -124,7 +124,7 @@ class PageRank:
         return nodes if self.words is None else nodes.take(nodes.sized(self.words))
 
     def _graph(self, nodes: Passages, cosines: np.ndarray) -> "nx.Graph":
-        least = self._close(cosines) if self.min_similarity is None else self.min_similarity
+        least = self._neighbour_cosine(cosines) if self.min_similarity is None else self.min_similarity
         graph = similarity_graph(cosines, least)
         support = np.array([nodes.weights[[node, *graph[node]]].sum() for node in graph])
         prior = support if self.rank == "pagerank" else None
@@ -134,9 +134,9 @@ class PageRank:
             graph.add_node(node, text=text, score=float(scores[node]), support=int(support[node]))
         return graph
 
-    def _close(self, cosines: np.ndarray) -> float:
+    def _neighbour_cosine(self, cosines: np.ndarray) -> float:
         """The cosine of neighbours for this encoder, raised where a node would have too many on average."""
-        least = 1 - _REACH * spread_of(self.encoder)
+        least = 1 - _NEIGHBOUR_DISTANCE * spread_of(self.encoder)
         above = cosines[np.triu(cosines > least, k=1)]
         surplus = len(above) - _MEAN_NEIGHBOURS * len(cosines) // 2
         return float(np.partition(above, surplus - 1)[surplus - 1]) if surplus > 0 else least
@@ -152,11 +152,11 @@ class PageRank:
             apart = float((centres @ centres.T)[np.triu_indices(len(centres), 1)].mean())
         return self.count or max(len(centres), 1), apart
 
-    def _seconded(self, nodes: Passages, cosines: np.ndarray, node: int) -> bool:
+    def _has_second_match(self, nodes: Passages, cosines: np.ndarray, node: int) -> bool:
         """Whether a second premise matches the node. Without one, it would only waste a place."""
-        if nodes.weights[node] >= 2:
+        if nodes.weights[node] >= MIN_COUNT:
             return True
-        near = np.argsort(-cosines[node], kind="stable")[:_SECONDERS]
+        near = np.argsort(-cosines[node], kind="stable")[:_MATCH_CANDIDATES]
         others = [nodes.texts[other] for other in near if nodes.holders[other] != nodes.holders[node]]
         if not others:
             return False

@@ -38,5 +38,6 @@ class PotentialKeyPoints(ByTopic):
 
     def _ranking(self, candidates: Passages, cosines: np.ndarray) -> np.ndarray:
         neighbours = np.array([candidates.weights[row > self.min_similarity].sum() for row in cosines])
-        central = cosines.mean(axis=1).round(2)  # In a tight group, every candidate has the same neighbours.
+        # In a tight group, every candidate has the same neighbours.
+        central = np.average(cosines, axis=1, weights=candidates.weights).round(2)
         return np.lexsort((candidates.lengths(), -argument_quality(candidates.texts), -central, -neighbours))

@@ -7,13 +7,12 @@ import numpy as np
 
 from kpa_lib.matching import estimate
 from kpa_lib.methods.by_topic import ByTopic
-from kpa_lib.methods.candidates import Passages, lenient
+from kpa_lib.methods.candidates import Passages, lowered
 from kpa_lib.methods.checks import check_fraction
 from kpa_lib.pagerank import pagerank, similarity_graph
 from kpa_lib.quality import argument_quality
 
-_DAMPING = 0.2
-_GOOD = 0.8
+_DAMPING, _GOOD_QUALITY = 0.2, 0.8  # Alshomary et al.'s.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +40,7 @@ class SMatchToPR(ByTopic):
 
     def _eligible(self, sentences: Passages) -> np.ndarray:
         contained, quality = sentences.self_contained(), argument_quality(sentences.texts)
-        least = lenient(_GOOD, quality[contained]) if self.min_quality is None else self.min_quality
+        least = lowered(_GOOD_QUALITY, quality[contained]) if self.min_quality is None else self.min_quality
         return contained & (quality >= least)
 
     def _ranking(self, candidates: Passages, cosines: np.ndarray) -> np.ndarray:

@@ -2,10 +2,17 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from kpa_lib.analysis import Analysis, tally
+from kpa_lib.analysis.groups import group_numbers
+from kpa_lib.analysis.thresholds import MIN_COUNT, THRESHOLDS
 from kpa_lib.matching import Matcher
-from kpa_lib.pipeline.run import match
+from kpa_lib.pipeline.parts import take
+from kpa_lib.pipeline.run import match_groups
 
 
 def revise(
@@ -16,18 +23,27 @@ def revise(
     drop: Iterable[Hashable] = (),
     matcher: str | Path | Matcher | None = None,
 ) -> Analysis:
-    """Edit key points by their ids, and match the premises again. `result` is left as it is.
+    """Edit key points by their ids. The others stay as they are, and so does `result`.
 
     Args:
-        rename: A new wording for each id.
+        rename: A new wording for each id. Its premises, and the unmatched ones, are matched against that.
         merge: Lists of ids. The first of a list keeps its wording, and counts the premises of all.
-        drop: Ids to leave out. Their premises may go to another key point.
-        matcher: By default the one that `result` was made with. Pass it again if it was your own object.
+        drop: Ids to leave out. Their premises become unmatched.
+        matcher: For `rename`. By default that of `result`: pass it again if it was your own object.
     """
-    rename, merge, drop = dict(rename or {}), list(merge), [drop] if isinstance(drop, str) else list(drop)
+    merge, drop = list(merge), [drop] if isinstance(drop, str) else list(drop)
+    _check(result, rename or {}, merge, drop)
+    if rename:
+        result = _renamed(result, rename, matcher or result.settings.get("matcher", "default"))
+    for head, *parts in merge:
+        result = _merged(result, head, parts)
+    return _dropped(result, drop)
+
+
+def _check(result: Analysis, rename: Mapping, merge: list[Sequence[Hashable]], drop: list) -> None:
     if not all(isinstance(ids, list | tuple) and len(ids) > 1 for ids in merge):
         raise TypeError('merge takes lists of two or more ids, such as [["K1", "K4"]].')
-    points, settings = result.key_points.set_index("key_point_id"), result.settings
+    points, by = result.key_points.set_index("key_point_id"), result.settings["by"]
     moved = [*drop, *(one for ids in merge for one in ids)]
     for one in [*rename, *moved]:
         if one not in points.index:
@@ -35,28 +51,79 @@ def revise(
         if moved.count(one) > 1:
             raise ValueError(f"{one!r} is merged or dropped more than once.")
     for ids in merge:
-        if len(points.loc[list(ids), settings["by"]].drop_duplicates()) > 1 and settings["by"]:
+        if by and len(points.loc[list(ids), by].drop_duplicates()) > 1:
             raise ValueError(f"Cannot merge {list(ids)}: they belong to different groups.")
     for one, text in rename.items():
         if not isinstance(text, str) or not text.strip():
             raise ValueError(f"The new wording of {one!r} is blank.")
-        if "parent" in points:
-            points["parent"] = points["parent"].replace(points.loc[one, "text"], text)
-        points.loc[one, ["text", "source_id"]] = [text, None]
 
-    pool = points.drop(index=drop).reset_index()
-    if "parent" in pool:  # A key point whose parent has gone is its own.
-        gone = points.loc[[*drop, *(one for ids in merge for one in ids[1:])], "text"]
-        pool["parent"] = pool["parent"].mask(pool["parent"].isin(gone), pool["text"])
-    premises = result.matches.drop(columns=["key_point_id", "score"])
-    threshold = "normal" if settings["threshold"] is None else settings["threshold"]
-    matcher = matcher or settings.get("matcher", "default")
-    again = match(premises, pool, by=settings["by"], threshold=threshold, matcher=matcher)
-    heads = {one: ids[0] for ids in merge for one in ids[1:]}
-    for ids in merge:  # A point that several speakers make is no longer one speaker's.
-        if points.loc[list(ids), "speaker"].nunique(dropna=False) > 1:
-            pool.loc[pool["key_point_id"] == ids[0], "speaker"] = None
-    nearest = again._nearest.replace({"key_point_id": heads})
-    return tally(
-        premises, pool[~pool["key_point_id"].isin(heads)].reset_index(drop=True), nearest, again.settings
+
+def _renamed(result: Analysis, texts: Mapping[Hashable, str], matcher: str | Path | Matcher) -> Analysis:
+    """Premises that came with a merged key point stay: its wording has not changed."""
+    settings, before, pool = result.settings, result._pool, result._pool
+    new = pool["key_point_id"].map(texts)
+    changed = new.notna() & (new != pool["text"])
+    if not changed.any():
+        return result
+    pool.loc[changed, "text"], pool.loc[changed, "source_id"] = new[changed], None
+    for row in pool.index[changed] if "parent" in pool else []:
+        pool.loc[_children(before, row, settings), "parent"] = new[row]
+
+    ids, nearest = pool["key_point_id"][changed], result._nearest.copy()
+    own = nearest["key_point_id"].isin(ids).to_numpy()
+    rows = np.flatnonzero(own | result.matches["key_point_id"].isna())
+    least = THRESHOLDS["normal"] if settings["threshold"] is None else settings["threshold"]
+    target, scores, *_ = match_groups(
+        result.matches.iloc[rows], pool[changed], settings["by"], matcher, least
     )
+    # Without a threshold every nearest key point counts, so only a match may become one.
+    taken = (scores >= least) | (own[rows] & (settings["threshold"] is not None))
+    nearest.loc[own] = None
+    nearest.loc[rows[taken], "key_point_id"] = take(ids, target[taken])
+    nearest.loc[rows[taken], "score"] = scores[taken]
+    supplied = list(dict.fromkeys([*settings["supplied"], *ids.tolist()]))
+    return tally(result._premises, pool, nearest, settings | {"supplied": supplied})
+
+
+def _merged(result: Analysis, head: Hashable, parts: list[Hashable]) -> Analysis:
+    """The parts stay in reserve with their premises, and `settings["merged"]` says what they count for."""
+    pool, settings = _without_place(result, parts), result.settings
+    members = pool["key_point_id"].isin([head, *parts])
+    if pool["speaker"][members].nunique(dropna=False) > 1:  # It is no longer one speaker's point.
+        pool.loc[pool["key_point_id"] == head, "speaker"] = None
+    merged = {part: head if into in parts else into for part, into in settings.get("merged", {}).items()}
+    supplied = [one for one in dict.fromkeys([*settings["supplied"], head]) if one not in parts]
+    settings = settings | {"supplied": supplied, "merged": merged | dict.fromkeys(parts, head)}
+    return _recounted(result, pool, settings)
+
+
+def _dropped(result: Analysis, ids: list) -> Analysis:
+    pool, settings = _without_place(result, ids), result.settings
+    gone = {*ids, *(part for part, into in settings.get("merged", {}).items() if into in ids)}
+    settings = settings | {"supplied": [one for one in settings["supplied"] if one not in gone]}
+    if "merged" in settings:
+        settings["merged"] = {part: into for part, into in settings["merged"].items() if part not in gone}
+    return _recounted(result, pool[~pool["key_point_id"].isin(gone)], settings)
+
+
+def _without_place(result: Analysis, ids: list) -> pd.DataFrame:
+    """The pool, made ready for these key points to leave the list.
+
+    Their children become their own parents, and what `max_key_points` left out may not take their place.
+    """
+    pool = result._pool
+    leaving, groups = pool["key_point_id"].isin(ids), group_numbers(pool, result.settings["by"])
+    for row in pool.index[leaving] if "parent" in pool else []:
+        pool["parent"] = pool["parent"].mask(_children(pool, row, result.settings), pool["text"])
+    waiting = (pool.index >= len(result.key_points)) & (pool["count"] >= MIN_COUNT)
+    return pool[~(waiting & groups.isin(groups[leaving]))]
+
+
+def _children(pool: pd.DataFrame, row: int, settings: dict[str, Any]) -> pd.Series:
+    groups = group_numbers(pool, settings["by"])
+    return (pool["parent"] == pool["text"][row]) & (groups == groups[row])
+
+
+def _recounted(result: Analysis, pool: pd.DataFrame, settings: dict[str, Any]) -> Analysis:
+    nearest = result._nearest.where(result._nearest["key_point_id"].isin(pool["key_point_id"]))
+    return tally(result._premises, pool.reset_index(drop=True), nearest, settings)

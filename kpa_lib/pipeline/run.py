@@ -13,9 +13,10 @@ import pandas as pd
 from kpa_lib.analysis import Analysis, tally
 from kpa_lib.analysis.groups import Grouping, group_numbers, grouping_columns, shared_group_numbers
 from kpa_lib.analysis.thresholds import resolve_threshold
-from kpa_lib.matching import Matcher, best_matches, models_of
+from kpa_lib.matching import Matcher, models_of
 from kpa_lib.methods import resolve_method
-from kpa_lib.methods.base import Finding, Group, Method
+from kpa_lib.methods.assignment import assign
+from kpa_lib.methods.base import Finding, Group, KeyPoint, Method
 from kpa_lib.methods.checks import check_count
 from kpa_lib.pipeline.parts import Part, gather, split, spread, take
 from kpa_lib.pipeline.supplied import supplied_key_points
@@ -98,22 +99,32 @@ def match(
         by = "document" if isinstance(key_points, pd.DataFrame) and "document" in key_points else None
     table, columns = _prepare(premises, by)
     pool = supplied_key_points(key_points, table, columns)
-    numbers, pool_numbers = shared_group_numbers(table, pool, columns)
-    parts = split(table, numbers)
-    options = pool.groupby(pool_numbers).indices
-    offered = [options.get(numbers[part.members[0]], np.empty(0, int)) for part in parts]
-    if not any(map(len, offered)):
+    premise_group, pool_group = shared_group_numbers(table, pool, columns)
+    if not np.isin(premise_group[tidy(table["text"]) != ""], pool_group).any():
         raise ValueError(
             f"No key point has the same {columns} as any premise. To use them all, pass by=None."
         )
-    texts = tidy(pool["text"]).to_numpy()
-    offered = [rows[np.argsort(texts[rows], kind="stable")] for rows in offered]
-    jobs = [(part.group, list(texts[rows])) for part, rows in zip(parts, offered, strict=True)]
-    findings = _each(partial(_match_group, matcher), jobs, "Matching", matcher == "default")
-    target, scores = spread(len(table), parts, findings, offered)
+    target, scores, parts, findings = match_groups(table, pool, columns, matcher, least)
     settings = {"method": "match", "matcher": matcher, "by": columns, "threshold": least}
     settings["supplied"] = pool["key_point_id"].tolist()
     return _count(table, pool, target, scores, settings, parts, findings, started)
+
+
+def match_groups(
+    table: pd.DataFrame, pool: pd.DataFrame, by: list[str], matcher: str | Path | Matcher, threshold: float
+) -> tuple[np.ndarray, np.ndarray, list[Part], list[Finding]]:
+    """Each premise's nearest key point of its group (a position in `pool`, or -1) and its score."""
+    numbers, pool_numbers = shared_group_numbers(table, pool, by)
+    parts, texts = split(table, numbers), tidy(pool["text"]).to_numpy()
+    order = np.argsort(texts, kind="stable")
+    options = pool.groupby(pool_numbers[order]).indices
+    offered = [order[options.get(numbers[part.members[0]], [])] for part in parts]
+    jobs = [
+        (part.group, [KeyPoint(text, supplied=True) for text in texts[rows]])
+        for part, rows in zip(parts, offered, strict=True)
+    ]
+    findings = _each(partial(_match_group, matcher, threshold), jobs, "Matching", matcher == "default")
+    return *spread(len(table), parts, findings, offered), parts, findings
 
 
 def _each(work: Callable[[Any], Finding], jobs: list[Any], label: str, thread_safe: bool) -> list[Finding]:
@@ -130,11 +141,13 @@ def _find(method: Method, group: Group) -> Finding:
 
 
 @remembering()
-def _match_group(matcher: str | Path | Matcher, job: tuple[Group, list[str]]) -> Finding:
+def _match_group(
+    matcher: str | Path | Matcher, threshold: float, job: tuple[Group, list[KeyPoint]]
+) -> Finding:
     group, key_points = job
     if not key_points:
         return Finding.nothing(group, "No key point was supplied for this group.")
-    return Finding([], *best_matches(group.texts, key_points, matcher, group.topic))
+    return assign(group, key_points, matcher, threshold)
 
 
 def _prepare(premises: Premises, by: Grouping) -> tuple[pd.DataFrame, list[str]]:

@@ -10,6 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 BUCKETS = 50_021
+# The shipped linear models were trained with these.
+_OPENING_WORDS = 4
+_LENGTH_DAMPING = 0.4  # 0.5 would give every row length one.
 _TOKEN = re.compile(r"[^\W\d]+|\d+|[:?§(“”]")
 
 
@@ -33,11 +36,11 @@ def tokens(text: str) -> list[str]:
 def terms(words: list[str]) -> list[str]:
     """Words, pairs of words, and the opening words by their position."""
     pairs = [f"{a} {b}" for a, b in pairwise(["^", *words, "$"])]
-    return [*words, *pairs, *(f"{place}:{word}" for place, word in enumerate(words[:4]))]
+    return [*words, *pairs, *(f"{place}:{word}" for place, word in enumerate(words[:_OPENING_WORDS]))]
 
 
 def bags(rows: Iterable[Iterable[str]]) -> Bags:
     """Each row's distinct terms, damped so that a long row does not outweigh a short one."""
     hashed = [sorted({zlib.crc32(term.encode()) % BUCKETS for term in row}) for row in rows]
     sizes = np.array([len(row) for row in hashed])
-    return Bags(np.repeat(sizes**-0.4, sizes), np.concatenate(hashed), np.r_[0, sizes.cumsum()])
+    return Bags(np.repeat(sizes**-_LENGTH_DAMPING, sizes), np.concatenate(hashed), np.r_[0, sizes.cumsum()])

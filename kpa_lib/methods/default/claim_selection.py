@@ -1,6 +1,6 @@
 """The default method: the short, self-contained claims that account for the most premises."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
@@ -10,16 +10,21 @@ import numpy as np
 from kpa_lib.analysis.thresholds import THRESHOLDS, resolve_threshold
 from kpa_lib.claims import claims
 from kpa_lib.generation import Generator, reword
-from kpa_lib.matching import Matcher, best_matches, pair_scores
+from kpa_lib.matching import Matcher
+from kpa_lib.methods.assignment import assign
 from kpa_lib.methods.base import Finding, Group, KeyPoint
+from kpa_lib.methods.candidates import mutual_scores
 from kpa_lib.methods.checks import check_choice
 from kpa_lib.methods.default.candidates import Candidates, speaker_of
 from kpa_lib.methods.default.cover import PLAUSIBLE, cover
 from kpa_lib.methods.default.hierarchy import parents
-from kpa_lib.methods.default.stock_points import bears_out
 
 SAMPLE = 6000  # The most premises that key points are chosen from. All are matched afterwards.
-_SMALL = 15  # Distinct premises.
+# With up to so many distinct premises, the cross-encoder has time for less likely pairs too.
+_SMALL_GROUP, _SMALL_GROUP_FLOOR = 15, 0.1
+_SMALL_POINT = 3  # Distinct premises.
+_PREMISES_PER_POINT, _FEWEST_POINTS, _MOST_POINTS = 4, 3, 15
+_LARGE_GROUP, _MOST_POINTS_IF_LARGE = 500, 40
 # The factor on the number of key points, and the score from which a claim only repeats a chosen one.
 _GRANULARITY = {"broad": (0.5, 0.4), "normal": (1, 0.85), "fine": (2, 0.95)}
 
@@ -60,69 +65,56 @@ class ClaimSelection:
         return self.matcher == "default" and not self.generator
 
     def find(self, group: Group) -> Finding:
-        points, holders = self._select(group)
+        points = self._select(group)
         if not points:
             return Finding.nothing(group, "No claim that stands on its own is made by two or more premises.")
-        nearest, scores = self._match(group, range(len(group.texts)), points)
-        for position, own in reversed(list(enumerate(holders))):
-            nearest[own], scores[own] = position, 1
-        finding = Finding(points, nearest, scores, resolve_threshold(self.threshold))
+        floor = PLAUSIBLE if len(group.texts) > _SMALL_GROUP else _SMALL_GROUP_FLOOR
+        finding = assign(group, points, self.matcher, self.threshold, floor)
+        # The cross-encoder has not seen the weakest pairs, so no later threshold may count them.
+        weak = finding.scores < min(PLAUSIBLE, resolve_threshold(self.threshold))
+        finding = replace(finding, nearest=np.where(weak, -1, finding.nearest))
         if self.granularity != "fine":
-            self._absorb(group, finding)
+            finding = self._absorbed(group, finding, floor)
         points = [_with_speaker(*pair, group) for pair in zip(points, _members(finding), strict=True)]
         finding = replace(
             finding, key_points=_with_parents(points, self.matcher) if self.hierarchy else points
         )
         return self._reworded(group, finding, self.generator) if self.generator else finding
 
-    def _select(self, group: Group) -> tuple[list[KeyPoint], list[list[int]]]:
-        """The key points, and the premises that contain each."""
+    def _select(self, group: Group) -> list[KeyPoint]:
         (factor, same), threshold = _GRANULARITY[self.granularity], resolve_threshold(self.threshold)
         limit = (group.limit or _usual_limit(int(group.weights.sum()), factor)) - len(self.keep)
         points = [KeyPoint(text, supplied=True) for text in self.keep]
-        holders: list[list[int]] = [[] for _ in points]
         rows = _sample(group)
-        if self.keep:
-            _, scores = best_matches([group.texts[row] for row in rows], self.keep, self.matcher, group.topic)
-            rows = rows[scores < threshold]
-        texts, speakers = [group.texts[row] for row in rows], [group.speakers[row] for row in rows]
-        found = Candidates.of(
-            Group(texts, group.weights[rows], speakers, group.topic), self.matcher, threshold, same
-        )
+        if points:
+            rows = rows[assign(group.take(rows), points, self.matcher, threshold).scores < threshold]
+        found = Candidates.of(group.take(rows), self.matcher, threshold, same)
         if found.points:
-            for best in cover(
-                found.estimates(), group.weights[rows], found.holders, found.merits, found, limit
-            ):
-                holders.append(rows[found.holders[best]].tolist())
-                points.append(replace(found.points[best], source=next(iter(holders[-1]), None)))
-        return points, holders
+            holders = [list(point.holders) for point in found.points]
+            for best in cover(found.estimates(), group.weights[rows], holders, found.merits, found, limit):
+                own = tuple(rows[holders[best]].tolist())
+                points.append(replace(found.points[best], source=min(own, default=None), holders=own))
+        return points
 
-    def _match(
-        self, group: Group, rows: Iterable[int], points: list[KeyPoint]
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's nearest key point and its score. A small group can afford to read unlikely pairs too."""
-        premises, texts = [group.texts[row] for row in rows], [point.text for point in points]
-        floor = PLAUSIBLE if len(group.texts) > _SMALL else PLAUSIBLE / 3
-
-        def allowed(row: int, position: int) -> bool:
-            return not _is_stock(points[position]) or bears_out(premises[row], texts[position])
-
-        nearest, scores = best_matches(premises, texts, self.matcher, group.topic, allowed, floor)
-        return np.where(scores >= min(PLAUSIBLE, resolve_threshold(self.threshold)), nearest, -1), scores
-
-    def _absorb(self, group: Group, finding: Finding) -> None:
+    def _absorbed(self, group: Group, finding: Finding, floor: float) -> Finding:
         """A small key point gives up its premises if they all make one larger point as well."""
+        finding = replace(finding, nearest=finding.nearest.copy(), scores=finding.scores.copy())
+        members = _members(finding)
+        offered = [replace(point, holders=(), supplied=True) for point in finding.key_points]
         for position, point in enumerate(finding.key_points):
-            members = _members(finding)
             rows = members[position]
             larger = [other for other, theirs in enumerate(members) if len(theirs) > len(rows)]
-            if larger and 0 < len(rows) <= 3 and not point.supplied:
-                nearest, scores = self._match(group, rows, [finding.key_points[other] for other in larger])
-                if (scores >= finding.threshold).all() and len(set(nearest)) == 1:
-                    finding.nearest[rows], finding.scores[rows] = larger[nearest[0]], scores
+            if larger and 0 < len(rows) <= _SMALL_POINT and not point.supplied:
+                moved = assign(
+                    group.take(rows), [offered[one] for one in larger], self.matcher, self.threshold, floor
+                )
+                if (moved.scores >= moved.threshold).all() and len(set(moved.nearest)) == 1:
+                    finding.nearest[rows], finding.scores[rows] = larger[moved.nearest[0]], moved.scores
+                    members = _members(finding)
+        return finding
 
     def _reworded(self, group: Group, finding: Finding, generator: Generator) -> Finding:
-        """Besides passing the check on its words, a rewording must match the key point in both directions."""
+        """Besides passing the check on its words, a rewording must restate the key point."""
         points, rows = list(finding.key_points), _members(finding)
         own = [
             position for position, point in enumerate(points) if len(rows[position]) and not point.supplied
@@ -132,7 +124,7 @@ class ClaimSelection:
         old = [points[position].text for position in own]
         members = [[group.texts[row] for row in rows[position]] for position in own]
         new, notes = reword(old, members, generator)
-        agree = np.minimum(pair_scores(old, new, self.matcher), pair_scores(new, old, self.matcher))
+        agree = mutual_scores(old, new, self.matcher)
         changed = {
             a: b
             for a, b, score in zip(old, new, agree, strict=True)
@@ -148,8 +140,8 @@ class ClaimSelection:
 
 
 def _usual_limit(premises: int, factor: float) -> int:
-    """One key point per four premises: at least 3, and at most 15, or 40 for over 500 premises."""
-    return round(factor * min(max(premises // 4, 3), 40 if premises > 500 else 15))
+    most = _MOST_POINTS_IF_LARGE if premises > _LARGE_GROUP else _MOST_POINTS
+    return round(factor * min(max(premises // _PREMISES_PER_POINT, _FEWEST_POINTS), most))
 
 
 def _sample(group: Group) -> np.ndarray:
@@ -163,13 +155,9 @@ def _with_parents(points: list[KeyPoint], matcher: str | Path | Matcher) -> list
     return [replace(point, parent=parent) for point, parent in zip(points, above, strict=True)]
 
 
-def _is_stock(point: KeyPoint) -> bool:
-    return point.source is None and not point.supplied
-
-
 def _with_speaker(point: KeyPoint, members: np.ndarray, group: Group) -> KeyPoint:
     """A stock point is made by the first of its premises, best first, whose speaker is known."""
-    if not _is_stock(point):
+    if not point.stock:
         return point
     speakers = (
         speaker_of(claim, group.speakers[row]) for row in members for claim in claims(group.texts[row])

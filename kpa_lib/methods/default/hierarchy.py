@@ -8,7 +8,7 @@ from kpa_lib.embedding import embed
 from kpa_lib.matching import Matcher, pair_scores
 
 _SAME_SUBJECT = 0.45  # A cosine of the stock encoder, which is blind to sides.
-_LEANS_TOWARDS = 0.15  # A match score. A point's opposite scores less.
+_SAME_SIDE = 0.15  # A match score. A point's opposite scores less.
 
 
 def parents(
@@ -22,7 +22,7 @@ def parents(
         allies = [head for head in heads if {speakers[head], speakers[row]} != {"applicant", "government"}]
         near = [key_points[head] for head in allies if vectors[head] @ vectors[row] >= _SAME_SUBJECT]
         scores = pair_scores([point] * len(near), near, matcher)
-        if (scores >= _LEANS_TOWARDS).any():
+        if (scores >= _SAME_SIDE).any():
             found.append(near[int(np.argmax(scores))])
         else:
             heads.append(row)
