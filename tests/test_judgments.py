@@ -293,3 +293,24 @@ def test_a_party_that_argues_in_the_present_tense_is_the_speaker(tmp_path):
     )
     speakers = kpa.read_judgments(path, all_sentences=True)["speaker"].tolist()
     assert speakers == ["government", "government", "applicant", "court"]
+
+
+@pytest.mark.filterwarnings("ignore:.*no sentence that reads as an argument")
+@pytest.mark.parametrize(
+    "fragment", ["1", "A", " ", "-", "(", ")", "“", '"', ".", ", 1", " JOINT", " ARTICLE 6,"]
+)
+def test_long_runs_in_a_heading_and_a_sentence(tmp_path, fragment):
+    run = fragment * (90_000 // len(fragment))
+    long, short = f"The Court notes {run}x and agrees.", "The Court agrees."
+    heading = f"I. ALLEGED VIOLATION OF ARTICLE 6 AS TO {run * 5}X"
+    blocks = ["THE LAW", heading, f"1. {long}", *[short] * 2_000]
+    (tmp_path / "a.txt").write_text("\n".join(blocks), "utf-8")
+    table = kpa.read_judgments(tmp_path, all_sentences=True)
+    assert table["text"].tolist() == [" ".join(long.split()), *[short] * 2_000]
+    assert table[["paragraph", "section", "article"]].drop_duplicates().values.tolist() == [[1, "law", "6"]]
+
+
+def test_a_paragraph_with_very_many_footnote_marks(tmp_path):
+    sentence, count = "The Court considers that the applicant was not required to appeal.", 60_000
+    (tmp_path / "a.html").write_text("<p>" + f"{sentence}<sup>1</sup> " * count)
+    assert read_paragraphs(tmp_path / "a.html") == [" ".join([sentence] * count)]

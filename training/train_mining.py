@@ -134,7 +134,7 @@ def train_arguments(corpus: list[Case], tagged: list[Case]) -> dict[str, np.ndar
     style = fit(matrix([mining.style_words(case.sentences) for case in tagged]), flat(tagged), 1)
     opinions = [part for case in corpus if (part := case.only(OPINION)).sentences]
     held_out = zip(law, out_of_fold(law_context, law, 0.1), strict=True)
-    logits = [found[:, 0] + mining.pleading_bonus(case.sentences) for case, found in held_out]
+    logits = [found[:, 0] + mining.submission_bonus(case.sentences) for case, found in held_out]
     logits += [mining.style_logits(case.sentences, style) for case in opinions]
     _print_f1("Arguments", logits, law + opinions, corpus)
     _print_f1(

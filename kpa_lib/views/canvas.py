@@ -14,7 +14,8 @@ from kpa_lib.views.outline import Point
 
 INK, SOFT, RULE = "#1F252C", "#5C636B", "#E3E6EA"
 TEXT, SMALL = 9, 8
-_LINE_INCHES = 0.135
+_LINE_INCHES, _ROW_GAP_INCHES, _MARGIN_INCHES = 0.135, 0.1, 1.2  # Heights in a chart with rows of text.
+_CHARACTERS_PER_INCH = 16  # In small print.
 
 
 class PaperFigure(Figure):
@@ -47,9 +48,10 @@ def point_chart(points: Sequence[Point], x: str, width: float = 8) -> tuple[Figu
     """A figure with a row for each key point, from the top down, at 0, 1, 2..."""
     labels = [_point_label(point) for point in points]
     lines = max((label.count("\n") + 1 for label in labels), default=1)
-    figure, axes = chart(x, size=(width, 1.2 + max(len(labels), 1) * (lines * _LINE_INCHES + 0.1)))
+    rows = max(len(labels), 1)
+    figure, axes = chart(x, size=(width, _MARGIN_INCHES + rows * (lines * _LINE_INCHES + _ROW_GAP_INCHES)))
     axes.set_yticks(range(len(labels)), labels)
-    axes.set_ylim(max(len(labels), 1) - 0.5, -0.5)
+    axes.set_ylim(rows - 0.5, -0.5)
     axes.tick_params(axis="y", length=0, pad=8)
     axes.spines["left"].set_visible(False)
     if not points:
@@ -57,8 +59,8 @@ def point_chart(points: Sequence[Point], x: str, width: float = 8) -> tuple[Figu
     return figure, axes
 
 
-def bare(axes: Axes) -> Axes:
-    """Axes for a map, whose coordinates mean nothing."""
+def without_ticks(axes: Axes) -> Axes:
+    """Axes for a projection or a graph layout, whose coordinates mean nothing."""
     axes.set(xticks=[], yticks=[])
     axes.spines[:].set(visible=True, color=RULE)
     return axes
@@ -66,7 +68,7 @@ def bare(axes: Axes) -> Axes:
 
 def footnote(figure: Figure, notes: Sequence[str], limit: int = 3) -> None:
     """The first notes in small print under the plot."""
-    lines = [plain(note, int(16 * figure.get_figwidth()), 2) for note in notes[:limit]]
+    lines = [plain(note, int(_CHARACTERS_PER_INCH * figure.get_figwidth()), 2) for note in notes[:limit]]
     lines += [f"Notes not shown: {len(notes) - limit:,}."] * (len(notes) > limit)
     if text := "\n".join(lines):
         figure.set_figheight(figure.get_figheight() + (text.count("\n") + 1) * _LINE_INCHES)

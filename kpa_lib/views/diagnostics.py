@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_NODES = 2_000
+_MAX_LEGEND_LABELS, _MAX_TICK_LABELS = 12, 50  # More would not be legible.
+_MARKERS = "o^DvP"  # The next is taken when the colours run out.
+_PERPLEXITY = 30  # scikit-learn's default for t-SNE.
 
 
 def plot_tsne(
@@ -30,18 +33,16 @@ def plot_tsne(
     labels = pd.Series([0] * len(x) if labels is None else list(labels), dtype=object)
     if len(labels) != len(x):
         raise ValueError(f"There are {len(x)} vectors, but {len(labels)} labels.")
-    axes = canvas.bare(axes or canvas.chart(size=(5.2, 4.6))[1])
+    axes = canvas.without_ticks(axes or canvas.chart(size=(5.2, 4.6))[1])
     size, dots = float(np.clip(6000 / len(x), 6, 36)), {}
     codes, names = pd.factorize(labels.where(labels != -1), sort=True)
     if (codes < 0).any():
         name = "Noise" if (labels == -1).any() else UNKNOWN
         dots[name] = axes.scatter(x[codes < 0], y[codes < 0], s=size, color=GREY, marker="x", linewidths=0.8)
     for code, name in enumerate(names):
-        shape, colour = divmod(code, len(COLOURS))
-        dot = axes.scatter(
-            x[codes == code], y[codes == code], s=size, color=COLOURS[colour], marker="o^DvP"[shape % 5], lw=0
-        )
-        if len(names) <= 12 and labels.nunique(dropna=False) > 1:
+        rows, marker = codes == code, _MARKERS[code // len(COLOURS) % len(_MARKERS)]
+        dot = axes.scatter(x[rows], y[rows], s=size, color=COLOURS[code % len(COLOURS)], marker=marker, lw=0)
+        if len(names) <= _MAX_LEGEND_LABELS and labels.nunique(dropna=False) > 1:
             dots[f"Cluster {name}" if isinstance(name, int | np.integer) else line(name)] = dot
     if marked is not None:
         dots["Marked premise"] = axes.scatter(
@@ -57,13 +58,11 @@ def plot_premises_per_judgment(premises: pd.DataFrame, schedule: Mapping[int, in
     from kpa_lib.views import canvas
 
     if "document" not in premises:
-        raise ValueError(
-            f"The premises need a 'document' column. Their columns are {list(premises.columns)}."
-        )
+        raise ValueError(f"The premises need a 'document' column. Their columns are {list(premises)}.")
     sizes = premises.groupby("document").size()
     figure, axes = canvas.chart("Judgment", "Premises", (8, 3.6))
     axes.bar(range(len(sizes)), sizes, 0.7, color=COLOURS[0])
-    named = range(0, len(sizes), -(-len(sizes) // 50))
+    named = range(0, len(sizes), -(-len(sizes) // _MAX_TICK_LABELS))
     axes.set_xticks(named, [canvas.plain(sizes.index[n], 24) for n in named], rotation=90 * (len(sizes) > 5))
     axes.margins(x=0.01)
     edges = [*sorted(schedule), max(sizes.max() * 1.05, max(schedule, default=0) * 1.25)]
@@ -90,7 +89,7 @@ def plot_graph(graph: "nx.Graph", marked: Mapping[int, str] | Sequence[int] = ()
     places = nx.forceatlas2_layout(graph, max_iter=200, weight="weight", strong_gravity=True, seed=0)
     nx.draw_networkx_edges(graph, places, ax=axes, edge_color=GREY, width=0.6, alpha=0.7)
     xs, ys = np.array(list(places.values())).T
-    canvas.bare(axes).scatter(xs, ys, s=22, color=COLOURS[0], linewidths=0, zorder=2)
+    canvas.without_ticks(axes).scatter(xs, ys, s=22, color=COLOURS[0], linewidths=0, zorder=2)
     for number, node in enumerate(marked, 1):
         x, y = places[node]
         axes.scatter(x, y, s=170, color=COLOURS[1], edgecolors="white", zorder=3)
@@ -118,9 +117,8 @@ def plot_precision_coverage(
     """The table of `evaluation.precision_coverage`, or a dict of several. `measure` names its column."""
     from kpa_lib.views import canvas
 
-    figure, axes = canvas.chart(
-        "Coverage", "Precision" if measure == "precision" else f"Precision ({measure})"
-    )
+    label = "Precision" if measure == "precision" else f"Precision ({measure})"
+    figure, axes = canvas.chart("Coverage", label)
     _curves(axes, curves, "coverage", measure)
     return figure
 
@@ -148,5 +146,5 @@ def _tsne(vectors: np.ndarray) -> np.ndarray:
     if len(distinct) <= 3:  # They lie in a plane already.
         left, lengths, _ = np.linalg.svd(distinct - distinct.mean(axis=0), full_matrices=False)
         return np.pad(left * lengths, ((0, 0), (0, 1)))[rows.ravel(), :2]
-    perplexity = min(30, (len(distinct) - 1) / 3)
+    perplexity = min(_PERPLEXITY, (len(distinct) - 1) / 3)
     return TSNE(perplexity=perplexity, init="pca", random_state=0).fit_transform(distinct)[rows.ravel()]

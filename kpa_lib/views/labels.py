@@ -43,19 +43,17 @@ def speaker_name(speaker: Any) -> str:
 
 
 def speaker_bands(matches: pd.DataFrame) -> tuple[pd.Series, dict[str, str]]:
-    """The band of a bar that each premise falls in, and each band's colour, in the order of the legend.
+    """Each premise's band (its segment of a stacked bar), and each band's colour, in the legend's order.
 
     The usual speakers always have the same colours. Others get those left over, most frequent first.
     """
     names = matches["speaker"].astype(object).map(speaker_name) if "speaker" in matches else None
     if names is None or not names.any():
         return pd.Series("", matches.index), {"": COLOURS[0]}
-    counts = (
-        names.replace("", UNKNOWN).value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    )
-    colours = {
-        name: colour for name, colour in zip(_SPEAKER_NAMES.values(), COLOURS, strict=False) if name in counts
-    }
+    counts = names.replace("", UNKNOWN).value_counts().sort_index()
+    counts = counts.sort_values(ascending=False, kind="stable")
+    usual = zip(_SPEAKER_NAMES.values(), COLOURS, strict=False)
+    colours = {name: colour for name, colour in usual if name in counts}
     own = [name for name in counts.index if name not in (*colours, UNKNOWN, "Other")]
     colours |= dict(zip(own, [colour for colour in COLOURS if colour not in colours.values()], strict=False))
     bands = names.where(names.isin([*colours, "", UNKNOWN]), "Other").replace("", UNKNOWN)

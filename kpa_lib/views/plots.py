@@ -32,6 +32,7 @@ __all__ = [
 ]
 
 MAX_ROWS, MAX_COLUMNS = 100, 45
+_WHITE_TEXT_ABOVE = 0.65  # Cells above this share of the largest value are too dark for black text.
 
 
 def plot_key_points(result: Analysis, top: int = 12) -> "Figure":
@@ -48,10 +49,8 @@ def plot_key_points(result: Analysis, top: int = 12) -> "Figure":
         if counts.any():
             bars[name] = axes.barh(range(len(shown)), counts, 0.5, ends, color=colour, edgecolor="white")
             ends = ends + counts
-    for row, end in enumerate(ends):
-        axes.annotate(
-            f"{end:,}", (end, row), (4, 0), textcoords="offset points", va="center", size=canvas.SMALL
-        )
+    for row, n in enumerate(ends):
+        axes.annotate(f"{n:,}", (n, row), (4, 0), textcoords="offset points", va="center", size=canvas.SMALL)
     axes.set_xlim(0, max(ends.max(initial=0), 1) * 1.1)
     axes.locator_params(axis="x", integer=True, nbins=6)
     if any(bars):
@@ -82,7 +81,7 @@ def plot_breakdown(result: Analysis, column: str, top: int = 12, *, share: bool 
         axes.pcolormesh(*edges, cells, cmap="Blues", vmin=0, vmax=darkest * 1.15, edgecolors="white")
     for row, place in np.argwhere(cells > 0):
         value = cells[row, place]
-        colour = "white" if value > 0.65 * darkest else canvas.INK
+        colour = "white" if value > _WHITE_TEXT_ABOVE * darkest else canvas.INK
         text = f"{value:.0%}" if share and value >= 0.01 else "<1%" if share else f"{value:,.0f}"
         axes.text(place, row, text, ha="center", va="center", size=canvas.SMALL, color=colour)
     slanted = max(map(len, names)) > 15 * step
@@ -98,19 +97,17 @@ def plot_contrast(result: Analysis, column: str, a: Any, b: Any, top: int = 12) 
     from kpa_lib.views import canvas
 
     table = contrast(result, column, a, b)
-    table = table.loc[table["difference"].abs().nlargest(_rows(top)).index.sort_values()]
+    table = table.loc[table["difference"].abs().nlargest(_checked_top(top)).index.sort_values()]
     known = {point.id: point for point in points(result)}
     shown = [known[key] for key in table["key_point_id"]]
     figure, axes = canvas.point_chart(shown, "Difference in share of premises (percentage points)")
     palette = speaker_bands(result.matches)[1] if column == "speaker" else {}
     dots, names = [], []
-    for side, rows, spare in (
-        (b, table["difference"] < 0, COLOURS[1]),
-        (a, table["difference"] >= 0, COLOURS[0]),
-    ):
+    more_in_a = table["difference"] >= 0
+    for side, rows, default in ((b, ~more_in_a, COLOURS[1]), (a, more_in_a, COLOURS[0])):
         values = side if pd.api.types.is_list_like(side) else [side]
         name = ", ".join(map(speaker_name if column == "speaker" else line, values))
-        colour, part = palette.get(name, spare), 100 * table.loc[rows, ["difference", "low", "high"]]
+        colour, part = palette.get(name, default), 100 * table.loc[rows, ["difference", "low", "high"]]
         axes.hlines(np.flatnonzero(rows), part["low"], part["high"], colour, linewidth=1.4)
         dots.append(axes.scatter(part["difference"], np.flatnonzero(rows), 26, color=colour, zorder=3))
         names.append(f"More often: {name}")
@@ -121,18 +118,16 @@ def plot_contrast(result: Analysis, column: str, a: Any, b: Any, top: int = 12) 
     return figure
 
 
-def _rows(top: int) -> int:
+def _checked_top(top: int) -> int:
     if not 1 <= top <= MAX_ROWS:
         raise ValueError(f"top must be between 1 and {MAX_ROWS}, not {top!r}.")
     return top
 
 
 def _top(result: Analysis, top: int) -> list[Point]:
-    return sorted(points(result), key=lambda point: -point.count)[: _rows(top)]
+    return sorted(points(result), key=lambda point: -point.count)[: _checked_top(top)]
 
 
 def _notes(result: Analysis, shown: int, which: str = "most frequent") -> list[str]:
-    total = len(result.key_points)
-    return [f"The {shown} {which} of {total:,} key points."] * (shown < total) + result.settings.get(
-        "notes", []
-    )
+    total, notes = len(result.key_points), result.settings.get("notes", [])
+    return [f"The {shown} {which} of {total:,} key points."] * (shown < total) + notes

@@ -15,7 +15,7 @@ from kpa_lib.views.labels import UNKNOWN, line, plural, speaker_bands, speaker_n
 from kpa_lib.views.outline import headline, outline, settings
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_NOTEBOOK_POINTS, _NOTEBOOK_PREMISES, _NOTEBOOK_CHARACTERS = 16, 3, 300
+_NOTEBOOK_POINTS, _NOTEBOOK_PREMISES, _NOTEBOOK_CHARACTERS = 16, 3, 300  # What the short form shows.
 
 
 class _Premise(NamedTuple):
@@ -77,20 +77,10 @@ def _premise(row: dict[str, Any], width: int | None) -> _Premise:
     document, speaker = line(row.get("document"), width), line(speaker_name(row.get("speaker")), width)
     paragraph = line(row.get("paragraph"), width)
     number = line(row["premise_id"], width).removeprefix(f"{document}:")
-    citation = [
-        speaker,
-        document,
-        f"§ {paragraph}" if paragraph else f"premise {number}",
-        line(row.get("section"), 80),
-        "" if pd.isna(row["score"]) else f"score {row['score']:.2f}",
-    ]
-    return _Premise(
-        line(row["text"], width),
-        document or UNKNOWN,
-        speaker or UNKNOWN,
-        row["_band"],
-        " · ".join(filter(None, citation)),
-    )
+    place = f"§ {paragraph}" if paragraph else f"premise {number}"
+    score = "" if pd.isna(row["score"]) else f"score {row['score']:.2f}"
+    citation = " · ".join(filter(None, [speaker, document, place, line(row.get("section"), limit=80), score]))
+    return _Premise(line(row["text"], width), document or UNKNOWN, speaker or UNKNOWN, row["_band"], citation)
 
 
 @cache

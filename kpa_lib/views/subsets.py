@@ -10,17 +10,18 @@ from kpa_lib.analysis.groups import group_numbers
 from kpa_lib.views.labels import UNKNOWN
 from kpa_lib.views.outline import groups
 
-_TAIL = 0.975  # A two-sided 95% interval.
+_QUANTILE = 0.975  # A two-sided 95% interval.
+_EPSILON = 1e-15  # A smaller divisor is zero but for rounding.
 
 
 class _Share(NamedTuple):
     """One subset's share of each key point."""
 
-    hits: np.ndarray
+    counts: np.ndarray
     share: np.ndarray
     sizes: np.ndarray  # Its premises in each document that has any.
-    residuals: np.ndarray  # Each document's (row's) pull on each key point's (column's) share.
-    likeness: np.ndarray  # The correlation between premises of one document.
+    residuals: np.ndarray  # Observed less expected share, by document (row) and key point (column).
+    icc: np.ndarray  # The intraclass correlation: how alike the premises of one document are.
 
 
 def breakdown(result: Analysis, column: str, *, share: bool = False) -> pd.DataFrame:
@@ -31,14 +32,13 @@ def breakdown(result: Analysis, column: str, *, share: bool = False) -> pd.DataF
     """
     codes, values = pd.factorize(_column(result, column), sort=True, use_na_sentinel=False)
     target, premise_group, point_group = _positions(result)
-    cells = _cross(target, codes, (len(point_group), len(values)))
+    cells = _crosstab(target, codes, (len(point_group), len(values)))
     if share:
-        sizes = _cross(premise_group, codes, (np.append(premise_group, point_group).max() + 1, len(values)))[
-            point_group
-        ]
+        group_count = np.append(premise_group, point_group).max() + 1
+        sizes = _crosstab(premise_group, codes, (group_count, len(values)))[point_group]
         cells = cells / np.where(sizes > 0, sizes, np.nan)
     names = pd.Index([UNKNOWN if pd.isna(value) else value for value in values], name=column)
-    return pd.DataFrame(cells, pd.MultiIndex.from_frame(_described(result)), names)
+    return pd.DataFrame(cells, pd.MultiIndex.from_frame(_key_point_columns(result)), names)
 
 
 def contrast(result: Analysis, column: str, a: Any, b: Any) -> pd.DataFrame:
@@ -65,59 +65,58 @@ def contrast(result: Analysis, column: str, a: Any, b: Any) -> pd.DataFrame:
         local, sources = pd.Index(points).get_indexer(target[rows]), pd.factorize(documents[rows])[0]
         one, two = (_share(local, sources, side[rows], len(points)) for side in (in_a, in_b))
         tables.append(pd.DataFrame(_difference(one, two), points))
-    table = _described(result).join(pd.concat(tables), how="inner")
+    table = _key_point_columns(result).join(pd.concat(tables), how="inner")
     return table.sort_values("difference", ascending=False, kind="stable", ignore_index=True)
 
 
 def _share(target: np.ndarray, documents: np.ndarray, side: np.ndarray, points: int) -> _Share:
-    hits = _cross(target[side], documents[side], (points, documents.max() + 1)).T
-    sizes = np.bincount(documents[side], minlength=len(hits))
+    counts = _crosstab(target[side], documents[side], (points, documents.max() + 1)).T
+    sizes = np.bincount(documents[side], minlength=len(counts))
     size, clusters = sizes.sum(), np.count_nonzero(sizes)
-    share = hits.sum(axis=0) / size
-    residuals = (hits - np.outer(sizes, share)) / size * (clusters > 1)
+    share = counts.sum(axis=0) / size
+    residuals = (counts - np.outer(sizes, share)) / size * (clusters > 1)
     variance = (residuals**2).sum(axis=0) * clusters / max(clusters - 1, 1)
     design_effect = _ratio(variance, share * (1 - share) / size)
-    likeness = np.clip(_ratio(design_effect - 1, _neighbours(sizes)), 0, 1)
-    return _Share(hits.sum(axis=0), share, sizes[sizes > 0], residuals, likeness)
+    icc = np.clip(_ratio(design_effect - 1, _others_in_document(sizes)), 0, 1)
+    return _Share(counts.sum(axis=0), share, sizes[sizes > 0], residuals, icc)
 
 
-def _reach(subset: _Share, likeness: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """How far Wilson's interval reaches below and above the share, on the effective sample size."""
+def _wilson_margins(subset: _Share, icc: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The margins of the Wilson score interval below and above the share, on the effective sample size."""
     from scipy.stats import norm, t
 
     share, sizes = subset.share, subset.sizes
-    weight = norm.ppf(_TAIL) ** 2 / sizes.sum()
+    weight = norm.ppf(_QUANTILE) ** 2 / sizes.sum()
     if len(sizes) > 1:
-        weight = t.ppf(_TAIL, len(sizes) - 1) ** 2 * (1 + likeness * _neighbours(sizes)) / sizes.sum()
+        weight = t.ppf(_QUANTILE, len(sizes) - 1) ** 2 * (1 + icc * _others_in_document(sizes)) / sizes.sum()
     centre = (share + weight / 2) / (1 + weight)
-    reach = np.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
-    return share - centre + reach, centre + reach - share
+    margin = np.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    return share - centre + margin, centre + margin - share
 
 
 def _difference(a: _Share, b: _Share) -> dict[str, np.ndarray]:
-    """Newcombe's interval. It widens where a document's two subsets pull in opposite directions."""
-    likeness = np.maximum(a.likeness, b.likeness)  # A subset that seldom makes a point cannot show its own.
-    (a_below, a_above), (b_below, b_above) = _reach(a, likeness), _reach(b, likeness)
+    """Newcombe's interval. It is widened where the subsets' residuals are negatively correlated."""
+    icc = np.maximum(a.icc, b.icc)  # A subset that seldom makes a point has too few cases to estimate it.
+    (a_below, a_above), (b_below, b_above) = _wilson_margins(a, icc), _wilson_margins(b, icc)
     norms = np.linalg.norm(a.residuals, axis=0) * np.linalg.norm(b.residuals, axis=0)
-    opposed = np.maximum(0, -_ratio((a.residuals * b.residuals).sum(axis=0), norms))
-    down, up = (
-        np.sqrt(x**2 + y**2 + 2 * opposed * x * y) for x, y in ((a_below, b_above), (a_above, b_below))
-    )
+    anticorrelation = np.maximum(0, -_ratio((a.residuals * b.residuals).sum(axis=0), norms))
+    down = np.sqrt(a_below**2 + b_above**2 + 2 * anticorrelation * a_below * b_above)
+    up = np.sqrt(a_above**2 + b_below**2 + 2 * anticorrelation * a_above * b_below)
     difference = a.share - b.share
-    shares = {"count_a": a.hits, "share_a": a.share, "count_b": b.hits, "share_b": b.share}
+    shares = {"count_a": a.counts, "share_a": a.share, "count_b": b.counts, "share_b": b.share}
     return shares | {"difference": difference, "low": difference - down, "high": difference + up}
 
 
-def _neighbours(sizes: np.ndarray) -> np.ndarray:
+def _others_in_document(sizes: np.ndarray) -> np.ndarray:
     """How many others share the average premise's document."""
     return (sizes**2).sum() / sizes.sum() - 1
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 1e-15)
+    return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > _EPSILON)
 
 
-def _cross(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+def _crosstab(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """How often each row number meets each column number. Row -1 is left out."""
     counts = np.zeros(shape, int)
     np.add.at(counts, (rows[rows >= 0], columns[rows >= 0]), 1)
@@ -130,20 +129,16 @@ def _positions(result: Analysis) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return target, *groups(result)
 
 
-def _described(result: Analysis) -> pd.DataFrame:
+def _key_point_columns(result: Analysis) -> pd.DataFrame:
     """The columns that tell a reader which key point a row is about."""
     points = result.key_points
-    extras = [
-        name for name in ("parent", "speaker", "documents") if name in points and points[name].notna().any()
-    ]
+    extras = [name for name in ("parent", "speaker", "documents") if name in points and points[name].count()]
     return points[list(dict.fromkeys(["key_point_id", *result.settings["by"], "text", *extras]))]
 
 
 def _column(result: Analysis, column: str) -> pd.Series:
     if column not in result.matches:
-        raise ValueError(
-            f"The premises have no column {column!r}. Theirs are {list(result.matches.columns)}."
-        )
+        raise ValueError(f"The premises have no column {column!r}. Theirs are {list(result.matches)}.")
     return result.matches[column]
 
 

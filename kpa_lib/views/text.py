@@ -7,6 +7,8 @@ from kpa_lib.analysis import Analysis
 from kpa_lib.views.labels import plural
 from kpa_lib.views.outline import headline, outline
 
+_WIDTH = 100  # Characters in a line.
+
 
 def as_text(result: Analysis, limit: int | None = 30) -> str:
     """Each group's key points with their count and share: at most `limit` of them, or all with `None`."""
@@ -30,6 +32,5 @@ def as_text(result: Analysis, limit: int | None = 30) -> str:
 
 
 def _wrapped(lead: str, text: str) -> str:
-    return textwrap.fill(
-        text, 100, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False
-    )
+    indent = " " * len(lead)
+    return textwrap.fill(text, _WIDTH, initial_indent=lead, subsequent_indent=indent, break_on_hyphens=False)

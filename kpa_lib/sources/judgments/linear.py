@@ -18,18 +18,18 @@ def weights() -> dict[str, np.ndarray]:
 
 
 def shifted(values: np.ndarray, by: int) -> np.ndarray:
-    """Each row's neighbour `by` rows on. At the ends, the first or last row."""
+    """For each row, the row at the offset `by`. Past either end, the first or last row."""
     return values[np.clip(np.arange(len(values)) + by, 0, len(values) - 1)]
 
 
 def runs(keys: Sequence[Hashable]) -> np.ndarray:
-    """The serial number of each row's run of equal keys."""
+    """Numbers each run of equal keys: a, a, b, a gives 0, 0, 1, 2."""
     lengths = [len(list(run)) for _, run in groupby(keys)]
     return np.repeat(np.arange(len(lengths)), lengths)
 
 
 def run_means(values: np.ndarray, run: np.ndarray, by: int = 0) -> np.ndarray:
-    """For each row, the mean over its run, or over the run `by` runs on."""
+    """For each row, the mean over its run, or over the run at the offset `by`."""
     means = np.add.reduceat(values, np.flatnonzero(np.diff(run, prepend=-1))) / np.bincount(run)[:, None]
     return shifted(means, by)[run]
 

@@ -10,14 +10,19 @@ from kpa_lib.sources.judgments.sections import BODY, LAW, OPINION
 from kpa_lib.sources.judgments.structure import Sentence
 from kpa_lib.vocabulary import ARGUING, inflected
 
-THRESHOLD = 0.4
+THRESHOLD = 0.4  # The least score of a premise. training/train_mining.py prints the F1 of each threshold.
+_SUBMISSION_BONUS = 1.2  # Added to the logits of a paragraph that reports a party's submission.
+_STYLE_WINDOW = 5  # Style logits are averaged over this many sentences on each side.
+_TYPICAL_LENGTH, _LENGTH_CAP = 150, 300  # Scale and cap of the length feature. Retrain after a change.
+# Prose has a few lower-case words, which are either a fair share of its words or many outright.
+_FEW_WORDS, _FAIR_SHARE, _MANY_WORDS = 3, 1 / 3, 12
 _AWARD = re.compile(r"(?i)application of articles? (?:41|50)|just satisfaction|costs|damage|default interest")
-_SUBMISSIONS = re.compile(r"(?i)submissions|arguments|^the (?:applicants?|government)$")
-_PLEADS = re.compile(
+_SUBMISSIONS_HEADING = re.compile(r"(?i)submissions|arguments|^the (?:applicants?|government)$")
+_SUBMISSION_OPENING = re.compile(
     r"(?:[^,]{,80}, )?(?:[Tt]he [\w -]{,20}(?:applicants?|Government|interveners?)|[Hh]e|[Ss]he|[Tt]hey) "
     rf"(?:\w+ )?(?:{inflected(ARGUING)})\b.{{,60}} ?that "
 )
-_STYLE = frozenset(
+_STYLE_WORDS = frozenset(
     """
     a about accept accordingly after agree all also although an and any appear appears are argue argued
     argues argument arguments as assume at be because been before being but by can cannot clear clearly
@@ -44,36 +49,35 @@ def argument_scores(sentences: list[Sentence]) -> np.ndarray:
         part = [sentences[row] for row in rows]
         if section == LAW:
             logits[rows] = law_context(part, law_words(part).times(model["law_words"])) @ model["law_context"]
-            logits[rows] += pleading_bonus(part)
+            logits[rows] += submission_bonus(part)
         else:
             logits[rows] = style_logits(part, model["style_words"])
     return np.array([can_argue(sentence) for sentence in sentences]) / (1 + np.exp(-logits))
 
 
 def can_argue(sentence: Sentence) -> bool:
-    """A set-off quotation cannot, nor a bare citation, which is mostly names and numbers."""
-    plain = len(re.findall(r" [a-z]{2,}\b", sentence.text))
-    is_prose = plain >= 3 and (plain > sentence.text.count(" ") / 3 or plain > 12)
+    """False for a block quotation and for a bare citation, which is mostly names and numbers."""
+    lower, spaces = len(re.findall(r" [a-z]{2,}\b", sentence.text)), sentence.text.count(" ")
+    is_prose = lower >= _FEW_WORDS and (lower > _FAIR_SHARE * spaces or lower > _MANY_WORDS)
     return is_prose and not sentence.quoted and not re.match(r"\(?(?:See|Cf|Id|Ibid)\b", sentence.text)
 
 
-def pleading_bonus(sentences: list[Sentence]) -> np.ndarray:
+def submission_bonus(sentences: list[Sentence]) -> np.ndarray:
     """The ECHR corpus leaves many of the parties' submissions unmarked, but users compare the parties."""
-    pleaded = {
-        s.block for s in sentences if _PLEADS.match(s.text) and not any(map(_AWARD.search, s.headings))
-    }
-    return np.array([1.2 * (sentence.block in pleaded) for sentence in sentences])
+    openings = (s for s in sentences if _SUBMISSION_OPENING.match(s.text))
+    submissions = {s.block for s in openings if not any(map(_AWARD.search, s.headings))}
+    return np.array([_SUBMISSION_BONUS * (sentence.block in submissions) for sentence in sentences])
 
 
 def law_words(sentences: list[Sentence]) -> Bags:
-    return bags(terms(tokens(sentence.voiced)) for sentence in sentences)
+    return bags(terms(tokens(sentence.model_text)) for sentence in sentences)
 
 
 def style_words(sentences: list[Sentence]) -> Bags:
-    """Only the words that any judge argues with, since Strasbourg's own vocabulary misleads elsewhere."""
+    """Only function words and words of reasoning, since ECHR terms mislead in other courts' judgments."""
     return bags(
-        terms([w if w in _STYLE else "-ed" if w.endswith("ed") else "-" for w in tokens(sentence.text)])
-        for sentence in sentences
+        terms([w if w in _STYLE_WORDS else "-ed" if w.endswith("ed") else "-" for w in tokens(s.text)])
+        for s in sentences
     )
 
 
@@ -81,12 +85,12 @@ def style_logits(sentences: list[Sentence], model: np.ndarray) -> np.ndarray:
     """Reasoning comes in stretches, so the paragraph and the sentences around count too."""
     own = style_words(sentences).times(model)
     paragraph = run_means(own, runs([sentence.block for sentence in sentences]))
-    around = np.mean([shifted(own, by) for by in range(-5, 6)], axis=0)
+    around = np.mean([shifted(own, by) for by in range(-_STYLE_WINDOW, _STYLE_WINDOW + 1)], axis=0)
     return ((own + paragraph) / 2 + around)[:, 0]
 
 
 def law_context(sentences: list[Sentence], by_words: np.ndarray) -> np.ndarray:
-    """The word models' view of a sentence and of what is around it, its shape, and its place."""
+    """Features: the word models' logits for a sentence and its neighbours, its form, and its position."""
     block, part = runs([s.block for s in sentences]), runs([s.headings for s in sentences])
     nearby = [shifted(by_words, -1), shifted(by_words, 1), run_means(by_words, part)]
     nearby += [run_means(by_words, block, by) for by in (-1, 0, 1)]
@@ -94,9 +98,9 @@ def law_context(sentences: list[Sentence], by_words: np.ndarray) -> np.ndarray:
         (
             1,
             s.text.endswith(":"),
-            np.log(min(len(s.text), 300) / 150),
+            np.log(min(len(s.text), _LENGTH_CAP) / _TYPICAL_LENGTH),
             any(map(_AWARD.search, s.headings)),
-            any(map(_SUBMISSIONS.search, s.headings[-2:])),
+            any(map(_SUBMISSIONS_HEADING.search, s.headings[-2:])),
         )
         for s in sentences
     ]

@@ -6,6 +6,8 @@ from kpa_lib.sentences import split_sentences
 from kpa_lib.sources.judgments.formats.labels import unlabelled
 
 LAW, OPINION, BODY = "law", "separate opinion", "body"
+_HEADING_LENGTH = 220  # A heading is shorter than this, unless it is in capitals.
+_MAX_OPENING_HEADINGS = 4  # Headings further than this above the first prose are a table of contents.
 
 _OPINION_HEADING = (
     r"(?:(?:JOINT|PARTLY|PARTIALLY|AND|CONCURRING|DISSENTING|SEPARATE|INDIVIDUAL),? )+"
@@ -28,7 +30,7 @@ _OTHER_HEADINGS = {
     + r"|.{,60}(?:JUSTICE|Justice|Judge|\bJ\.).{,150}, (?:concurring|dissenting)[\w ]{,60}[.:]$",
     BODY: r".{,60} delivered the opinion of the Court\.$",
 }
-_STRASBOURG_SIGNS = re.compile(
+_STRASBOURG_PHRASES = re.compile(
     r"The European (?:Court|Commission) of Human Rights.{,40}sitting|.{,40}ALLEGED VIOLATION"
     r"|FOR THESE REASONS,? THE COURT|For these reasons,? the Commission"
 )
@@ -37,7 +39,7 @@ _STRASBOURG_SIGNS = re.compile(
 def find_sections(blocks: list[str]) -> list[tuple[int, str]]:
     """For each block, where its section starts and what it is."""
     starts = _section_starts(blocks, _STRASBOURG_HEADINGS)
-    if LAW not in starts.values() or not any(map(_STRASBOURG_SIGNS.match, blocks)):
+    if LAW not in starts.values() or not any(map(_STRASBOURG_PHRASES.match, blocks)):
         starts = _section_starts(blocks, _OTHER_HEADINGS)
         starts = starts if BODY in starts.values() else starts | {0: starts.get(0, BODY)}
     sections = [(0, "front matter")]
@@ -48,13 +50,8 @@ def find_sections(blocks: list[str]) -> list[tuple[int, str]]:
 
 def _section_starts(blocks: list[str], headings: dict[str, str]) -> dict[int, str]:
     """Sections come in order, so a heading in a table of contents or in an opinion starts none."""
-    patterns = {name: re.compile(pattern) for name, pattern in headings.items()}
-    found = [
-        (row, name)
-        for row, b in enumerate(blocks)
-        for name in patterns
-        if patterns[name].match(unlabelled(b))
-    ]
+    texts = enumerate(map(unlabelled, blocks))
+    found = [(row, name) for row, text in texts for name in headings if re.match(headings[name], text)]
     first_prose = next((row for row, block in enumerate(blocks) if not is_heading(block)), 0)
     last_facts = max((row for row, name in found if name == "facts"), default=0)
     operative = max((row for row, name in found if name == "operative provisions"), default=0)
@@ -62,14 +59,14 @@ def _section_starts(blocks: list[str], headings: dict[str, str]) -> dict[int, st
     follows |= {OPINION: (OPINION, "appendix"), "appendix": (OPINION,)}
     starts, current = {}, ""
     for row, name in found:
-        early = {
+        out_of_order = {
             OPINION: row < operative and current != "operative provisions",
             LAW: row < last_facts < operative or current == "operative provisions" and row > operative,
             "operative provisions": current != LAW,
             "appendix": row < operative,
         }
-        listed = row < first_prose and name != LAW and row + 1 < first_prose - 3
-        if not early.get(name) and not listed and name in follows.get(current, headings):
+        in_contents = name != LAW and first_prose - row > _MAX_OPENING_HEADINGS
+        if not out_of_order.get(name) and not in_contents and name in follows.get(current, headings):
             starts[row], current = name, name
     return starts
 
@@ -79,5 +76,5 @@ def is_heading(block: str) -> bool:
     if text.isupper() or not any(map(str.isalpha, text)):
         return True
     is_question = text != block and text[-1] == "?" and ". " not in text
-    is_open = not re.search(r"(?:[.?!:;,…][\"'’”)\]]*|; or|; and)$", text[-8:]) and not text[0].islower()
-    return len(text) < 220 and (is_question or is_open and len(split_sentences(text)) == 1)
+    is_title = not re.search(r"(?:[.?!:;,…][\"'’”)\]]*|; or|; and)$", text[-8:]) and not text[0].islower()
+    return len(text) < _HEADING_LENGTH and (is_question or is_title and len(split_sentences(text)) == 1)

@@ -12,6 +12,8 @@ from kpa_lib.sources.judgments.sections import LAW, find_sections, is_heading
 from kpa_lib.vocabulary import articles
 
 _COMMISSION_DECIDES = re.compile(r"(?i)for these reasons,? the commission\W*(?:$|unanim|by |decl)")
+_MAX_HEADING_CHARACTERS = 1_000  # Longer headings are cut, since each sentence below searches them again.
+_COUNTER_STYLES = {r"[ivx]+": "#", r"[a-z]+": "a", r"[A-Z]+": "A", r"\d+": "1", r"[α-ω]+": "α"}
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Sentence:
     by_commission: bool
 
     @property
-    def voiced(self) -> str:
+    def model_text(self) -> str:
         """The text as the models read it, with the deciding body called the Court."""
         return self.text.replace("Commission", "Court") if self.by_commission else self.text
 
@@ -44,12 +46,12 @@ def parse(blocks: list[str]) -> list[Sentence]:
     """The sentences of a judgment's paragraphs. Headings and paragraph numbers are not sentences."""
     sections = find_sections(blocks)
     by_commission = any(map(_COMMISSION_DECIDES.match, blocks))
-    heads = [is_heading(block) for block in blocks]
+    is_head = [is_heading(block) for block in blocks]
     numbers: dict[int, int] = {}
     # The Court numbers its paragraphs straight through. The Commission and each opinion start afresh.
     series = [(0, LAW) if s[1] in ("procedure", "facts", LAW) and not by_commission else s for s in sections]
     for (_, section), members in groupby(range(len(blocks)), series.__getitem__):
-        rows = [row for row in members if not heads[row]]
+        rows = [row for row in members if not is_head[row]]
         if section not in ("front matter", "operative provisions"):
             numbers |= {rows[at]: number for at, number in own_numbers([blocks[row] for row in rows]).items()}
     quoted = quotations(blocks, numbers)
@@ -59,7 +61,7 @@ def parse(blocks: list[str]) -> list[Sentence]:
         outline: dict[str, str] = {}
         for row in members:
             text = unlabelled(blocks[row])
-            if not heads[row]:
+            if not is_head[row]:
                 paragraph = numbers.get(row, paragraph)
                 place = (section, row, paragraph, tuple(outline.values()), quoted[row], by_commission)
                 sentences += [Sentence(sentence, *place) for sentence in split_sentences(text)]
@@ -72,18 +74,12 @@ def parse(blocks: list[str]) -> list[Sentence]:
 
 
 def _with_heading(outline: dict[str, str], block: str) -> dict[str, str]:
-    """The open headings by style. One replaces the last of its own style, and all that were under that."""
+    """The headings in force, by label style. A new one replaces that of its style and all below that."""
     text = unlabelled(block)
+    style, text = block.removesuffix(text).strip(), text[:_MAX_HEADING_CHARACTERS]
     if re.match(r"\W*[A-Z]{3,} [A-Z]|[A-Z]{5}", text):
         return {"capitals": text}
-    style = block[: len(block) - len(text)].strip()
-    for pattern, sign in (
-        (r"[ivx]+", "#"),
-        (r"[a-z]+", "a"),
-        (r"[A-Z]+", "A"),
-        (r"\d+", "1"),
-        (r"[α-ω]+", "α"),
-    ):
+    for pattern, sign in _COUNTER_STYLES.items():
         style = re.sub(pattern, sign, style)
     above = list(outline)[: list(outline).index(style)] if style in outline else [s for s in outline if s]
     return {kept: outline[kept] for kept in above} | {style: text}

@@ -1,4 +1,4 @@
-"""Rebuilds paragraphs from pages of lines, without running heads, footnotes or wrapping."""
+"""Rebuilds paragraphs from pages of lines, without headers, footers, footnotes or wrapping."""
 
 import re
 from collections import Counter
@@ -9,26 +9,35 @@ from statistics import median
 from kpa_lib.sources.judgments.formats.labels import LABEL
 from kpa_lib.sources.judgments.formats.limits import check
 
-_EDGE = 3  # Running heads and feet are looked for in this many lines at each end of a page.
+_EDGE_LINES = 3  # Headers and footers are looked for in this many lines at each end of a page.
+_HEADER_PAGES = 3  # A header or footer recurs on this many pages, or on 2 in a shorter text.
+_MAX_FOOTNOTE_LINES = 100  # A rule with more lines than this below it does not start footnotes.
+_WRAPPED_SHARE = 1 / 12  # A text is wrapped if more of its lines than this end in mid-sentence.
+_ADJACENT_SHARE = 1 / 10  # It is double-spaced if fewer of its lines than this directly follow another.
+_FULL_LINE, _SHORT_LINE = 0.85, 0.5  # As shares of the width at which the text is wrapped.
+_SHORT_HEADING = 30  # A line of capitals with fewer characters may be a whole heading.
+_LONG_BLOCK, _VERY_LONG_BLOCK = 60, 100  # Longer blocks may continue in lower case, or in a digit, § or (.
 _STOP = re.compile(r"[.?!:;][\"'’”)\]]*$")
 _PAGE_NUMBER = re.compile(r"(?:page )?[-–\[ ]*#(?: ?(?:of|/) ?#)?[-–\] ]*")
 _FOOTNOTE_RULE = re.compile(r"[—―]{3,30}")
-_HANGING = re.compile(r"(?<!;) (?:a|an|and|at|by|for|from|in|of|on|or|see|that|the|to|under|with)$")
-_CITING = re.compile(r"(?:\b(?:articles?|paragraphs?|paras?\.|sections?|rule|nos?\.|pp?\.|and)|[§,])$", re.I)
+_UNFINISHED = re.compile(r"(?<!;) (?:a|an|and|at|by|for|from|in|of|on|or|see|that|the|to|under|with)$")
+_CITATION = re.compile(
+    r"(?:\b(?:articles?|paragraphs?|paras?\.|sections?|rule|nos?\.|pp?\.|and)|[§,])$", re.I
+)
 
 
 def paragraphs(pages: list[str]) -> list[str]:
     """The paragraphs of a text that has either one to a line or lines broken at a margin."""
     check("characters", sum(map(len, pages)))
     check("lines", sum(page.count("\n") + 1 for page in pages))
-    lines = [line for page in _without_furniture(pages) for line in _without_footnotes(page)]
+    lines = [line for page in _without_headers(pages) for line in _without_footnotes(page)]
     filled = [line.strip() for line in lines if line.strip()]
     broken = [len(line) for line, after in pairwise(filled) if line[-1].isalpha() and after[0].islower()]
-    if len(broken) <= len(filled) / 12:
+    if len(broken) <= _WRAPPED_SHARE * len(filled):
         return filled
-    if sum(bool(line.strip() and after.strip()) for line, after in pairwise(lines)) < len(filled) / 10:
+    if sum(bool(a.strip() and b.strip()) for a, b in pairwise(lines)) < _ADJACENT_SHARE * len(filled):
         lines = [line for line in lines if line.strip()]  # Double spacing: blank lines mean nothing.
-    width, mend = median(broken), _hyphen_mender("\n".join(filled))
+    width, line_end = median(broken), _dehyphenator("\n".join(filled))
     blocks: list[list[str]] = []
     previous, gap, number = "", False, 0
     for line, following in pairwise([*lines, ""]):
@@ -36,23 +45,24 @@ def paragraphs(pages: list[str]) -> list[str]:
             gap = True
             continue
         numbered = re.match(r"\s*(\d{1,4})\.\s", line)
-        is_next = bool(numbered and int(numbered[1]) == number + 1 and not _CITING.search(previous))
+        is_next = bool(numbered and int(numbered[1]) == number + 1 and not _CITATION.search(previous))
         if not blocks or is_next or _starts_paragraph(previous, line, following, gap, width):
             blocks.append([line.strip()])
             number = int(numbered[1]) if numbered and (is_next or int(numbered[1]) > number) else number
         else:
-            blocks[-1][-1] = mend(blocks[-1][-1], line.strip())
+            blocks[-1][-1] = line_end(blocks[-1][-1], line.strip())
             blocks[-1].append(line.strip())
         previous, gap = line.rstrip(), False
     return ["".join(block) for block in blocks]
 
 
 def rejoined(blocks: list[str]) -> list[str]:
-    """The paragraphs again, with those mended that a stray break cuts in mid-sentence."""
+    """Joins the paragraphs that a stray break cuts in mid-sentence."""
     joined = [[block] for block in blocks[:1]]
     for before, block in pairwise(blocks):
-        runs_on = block[0].islower() and len(before) > 60 or block[0] in "0123456789§(" and len(before) > 100
-        is_cut = _HANGING.search(before[-12:]) or runs_on and before[-1].isalnum()
+        runs_on = block[0].islower() and len(before) > _LONG_BLOCK
+        runs_on |= block[0] in "0123456789§(" and len(before) > _VERY_LONG_BLOCK
+        is_cut = _UNFINISHED.search(before[-12:]) or runs_on and before[-1].isalnum()
         if is_cut and not LABEL.match(block) and not block.isupper():
             joined[-1].append(block)
         else:
@@ -62,19 +72,19 @@ def rejoined(blocks: list[str]) -> list[str]:
 
 def _starts_paragraph(previous: str, line: str, following: str, gap: bool, width: float) -> bool:
     before, text = previous.strip(), line.strip()
-    stopped, label = bool(_STOP.search(before[-8:])), not text.startswith("v. ") and LABEL.match(text)
-    if text[0].islower() and not label:
+    stopped, labelled = bool(_STOP.search(before)), bool(LABEL.match(text)) and not text.startswith("v. ")
+    if text[0].islower() and not labelled:
         return gap and stopped
-    had_room = len(before) + len(text.split()[0]) < 0.85 * width
+    had_room = len(before) + len(text.split()[0]) < _FULL_LINE * width  # The next word would have fitted.
     if gap or (_is_capitals(before) != _is_capitals(text) and (stopped or had_room or _is_capitals(before))):
         return True
     if _is_capitals(before):
-        return bool(label) or had_room and len(before) < 30
+        return labelled or had_room and len(before) < _SHORT_HEADING
     if stopped:
         indented = _indent(line) > min(_indent(previous), _indent(following or line))
-        is_title = len(text) < width / 2 and not _STOP.search(text)
-        return had_room or indented or is_title or bool(label) or before[-1] == ":" and text[0] in '“"'
-    return had_room and (bool(label) or len(before) < width / 2)
+        is_title = len(text) < _SHORT_LINE * width and not _STOP.search(text)
+        return had_room or indented or is_title or labelled or before[-1] == ":" and text[0] in '“"'
+    return had_room and (labelled or len(before) < _SHORT_LINE * width)
 
 
 def _indent(line: str) -> int:
@@ -85,61 +95,60 @@ def _is_capitals(text: str) -> bool:
     return text.isupper() and text[-1] != "." and bool(re.search(r"[A-Z]{3,}\W+[A-Z]{2}|[A-Z]{5}", text))
 
 
-def _hyphen_mender(text: str) -> Callable[[str, str], str]:
-    """A function that readies a line to be joined to the next. The text's own spelling decides on hyphens."""
+def _dehyphenator(text: str) -> Callable[[str, str], str]:
+    """A function that ends a line for joining. A hyphen stays or goes as the word is spelt elsewhere."""
     text = text.lower()
     spelt = set(re.findall(r"\w+(?:-\w+)?", text))
     halves = re.findall(r"\b(\w+)-\n(\w+)", text)
     hyphenates = sum((a + b in spelt) - (f"{a}-{b}" in spelt) for a, b in halves) > 0
 
-    def mend(line: str, following: str) -> str:
+    def line_end(line: str, following: str) -> str:
         if line.endswith("\xad"):
             return line[:-1]
-        end, start = re.search(r"(\w+)[-‑–—]$", line[-40:]), re.match(r"\w+", following)
+        end, start = re.search(r"\b(\w+)[-‑–—]$", line), re.match(r"\w+", following)
         if not end or not start:
             return line + " "
         a, b = end[1].lower(), start[0].lower()
         one_word = f"{a}-{b}" not in spelt and (a + b in spelt or hyphenates)
         return line[:-1] if line[-1] == "-" and following[0].islower() and one_word else line
 
-    return mend
+    return line_end
 
 
-def _without_furniture(pages: list[str]) -> list[list[str]]:
+def _without_headers(pages: list[str]) -> list[list[str]]:
     """Each page's lines, less page numbers and the lines that recur at the edges of pages."""
     split = [page.splitlines() for page in pages]
     if len(pages) == 1:
         return split
-    counts = Counter(form for page in split for form in {_form(line).strip("# ") for line in _edges(page)})
-    recurring = {form for form, count in counts.items() if count >= min(3, max(2, len(pages) - 1))}
+    counts = Counter(form for page in split for form in _edge_forms(page))
+    least = min(_HEADER_PAGES, max(2, len(pages) - 1))
 
-    def is_furniture(line: str) -> bool:
-        form = _form(line)
+    def is_header(line: str) -> bool:
+        form = _normalised(line)
         is_prose = form.endswith(".") and not line.strip().isupper()
-        return (
-            not form or bool(_PAGE_NUMBER.fullmatch(form)) or form.strip("# ") in recurring and not is_prose
-        )
+        recurs = counts[form.strip("# ")] >= least
+        return not form or bool(_PAGE_NUMBER.fullmatch(form)) or recurs and not is_prose
 
     for page in split:
-        for _ in range(2):
-            del page[: next((i for i, line in enumerate(page) if not is_furniture(line)), len(page))]
+        for _ in range(2):  # The top, then the bottom.
+            del page[: next((i for i, line in enumerate(page) if not is_header(line)), len(page))]
             page.reverse()
     return split
 
 
-def _edges(page: list[str]) -> list[str]:
+def _edge_forms(page: list[str]) -> set[str]:
     filled = [line for line in page if line.strip()]
-    return filled[:_EDGE] + filled[-_EDGE:]
+    return {_normalised(line).strip("# ") for line in filled[:_EDGE_LINES] + filled[-_EDGE_LINES:]}
 
 
-def _form(line: str) -> str:
+def _normalised(line: str) -> str:
     return re.sub(r"\d+", "#", " ".join(line.lower().split()))
 
 
 def _without_footnotes(page: list[str]) -> list[str]:
     """A page down to the rule above its footnotes, less the marks that point to them."""
     rule = next((i for i, line in enumerate(page) if _FOOTNOTE_RULE.fullmatch(line.strip())), None)
-    if rule is None or len(page) - rule > 100:
+    if rule is None or len(page) - rule > _MAX_FOOTNOTE_LINES:
         return page
     marks = {line.split()[0] for line in page[rule:] if line.strip()}
     mark = re.compile(r"(?<=[a-z)”][.,;:”])\d{1,3}(?!\S)")

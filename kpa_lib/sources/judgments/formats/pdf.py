@@ -1,4 +1,4 @@
-"""The text of a PDF's pages, less footnotes and their marks, which small type gives away."""
+"""The text of a PDF's pages, less footnotes and their marks, which are told by their small type."""
 
 import re
 import threading
@@ -12,12 +12,18 @@ import pypdfium2 as pdfium
 
 from kpa_lib.sources.judgments.formats.limits import check
 
-_ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe.
+_PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe.
+_TRAILER_BYTES = 2048  # The end-of-file marker is looked for in this many last bytes.
+_SCAN_CHARACTERS = 150  # A page with a picture and less text than this is a scan.
+_SAME_LINE = 0.25  # Text is on one line if its bottom edges differ by less than this share of its height.
+_MARK_SIZE, _NOTE_SIZE = 0.85, 0.95  # The largest type of a footnote mark and of a note, relative to text.
+_BODY_LINE, _BODY_SHARE = 40, 0.2  # Body type is the largest that over this share of longer lines have.
+_STRAY_LINE = 12  # A line this short, such as a page number, may stand below the notes in any type.
 
 
 class _Line(NamedTuple):
     text: str
-    foot: float
+    bottom: float
     size: float
     marks: list[str]
 
@@ -25,10 +31,10 @@ class _Line(NamedTuple):
 def pages(path: Path) -> list[str]:
     """One string of lines for each page."""
     data = path.read_bytes()
-    if b"%%EOF" not in data[-2048:]:
+    if b"%%EOF" not in data[-_TRAILER_BYTES:]:
         raise ValueError("it is cut off, or not a PDF")
     try:
-        with _ONE_AT_A_TIME, closing(pdfium.PdfDocument(data)) as document:
+        with _PDFIUM_LOCK, closing(pdfium.PdfDocument(data)) as document:
             check("pages", len(document))
             read = [_read(page) for page in document]
     except pdfium.PdfiumError as error:
@@ -47,59 +53,54 @@ def _read(page: Any) -> list[_Line] | None:
     """A page's lines, or None for a scan, which may bear a stamp in real text."""
     with closing(page), closing(page.get_textpage()) as characters:
         text = characters.get_text_range(errors="replace")
-        if len(text) < 150 and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
+        if len(text) < _SCAN_CHARACTERS and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
             return None
-
-        lines: list[_Line] = []
+        lines: list[list[_Line]] = []  # Each in pieces, since PDFium breaks a line around a raised mark.
         # PDFium joins a line that ends in a hyphen to the next, and puts U+FFFE for the hyphen.
         for found in re.finditer(r"[^\r\n\ufffe]+\ufffe?", text):
-            line = _line(characters, found, lines[-1] if lines else _Line("", 0, 0, []))
-            # It also breaks a line around a raised mark.
-            start = len(lines) - (2 if len(lines) > 1 and not lines[-1].text.strip() else 1)
-            if (
-                lines
-                and (line.marks or lines[-1].marks)
-                and abs(line.foot - lines[start].foot) < line.size / 4
-            ):
-                parts = [*lines[start:], line]
-                marks = [mark for part in parts for mark in part.marks]
-                lines[start:] = [line._replace(text="".join(part.text for part in parts), marks=marks)]
+            last = lines[-1] if lines else [_Line("", 0, 0, [])]
+            piece = _line(characters, found, last[-1])
+            only_mark = len(lines) > 1 and not any(part.text.strip() for part in last)
+            by_mark = lines and (piece.marks or any(part.marks for part in last))
+            if by_mark and abs(piece.bottom - lines[-1 - only_mark][-1].bottom) < _SAME_LINE * piece.size:
+                pieces = [*lines.pop(), piece] if only_mark else [piece]
+                lines[-1] += pieces
             else:
-                lines.append(line)
-        return lines
+                lines.append([piece])
+    return [
+        line[-1]._replace(text="".join(p.text for p in line), marks=[m for p in line for m in p.marks])
+        for line in lines
+    ]
 
 
 def _line(characters: Any, found: re.Match[str], before: _Line) -> _Line:
-    def foot_and_size(at: int) -> tuple[float, float]:
+    def bottom_and_size(at: int) -> tuple[float, float]:
         index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(characters, found.start() + at)
         _, bottom, _, top = characters.get_charbox(index, loose=True) if index >= 0 else (0, 0, 0, 0)
         return bottom, round(top - bottom, 1)
 
-    text, marks = found[0].replace("\ufffe", "-"), []
-    letters = [letter.start() for letter in re.finditer(r"\b[^\W\d]", text)]
-    foot, size = foot_and_size(letters[len(letters) // 2]) if letters else (foot_and_size(0)[0], before.size)
-    opens_line = bool(letters) and abs(foot - before.foot) >= size / 4
-    for digits in reversed(list(re.finditer(r"\d+", text))):
-        if (digits.start() or not opens_line) and foot_and_size(digits.start())[1] < 0.85 * size:
-            marks.append(digits[0])
-            text = text[: digits.start()] + text[digits.end() :]
-    return _Line(text, foot, size, marks)
+    text = found[0].replace("\ufffe", "-")
+    words = [initial.start() for initial in re.finditer(r"\b[^\W\d]", text)]
+    bottom, size = bottom_and_size(words[len(words) // 2]) if words else (bottom_and_size(0)[0], before.size)
+    opens_line = bool(words) and abs(bottom - before.bottom) >= _SAME_LINE * size
+    numbers = {n.start(): n[0] for n in re.finditer(r"\d+", text) if n.start() or not opens_line}
+    marks = {at: number for at, number in numbers.items() if bottom_and_size(at)[1] < _MARK_SIZE * size}
+    text = re.sub(r"\d+", lambda number: "" if number.start() in marks else number[0], text)
+    return _Line(text, bottom, size, list(marks.values()))
 
 
 def _without_footnotes(pages: list[list[_Line]]) -> list[str]:
     """Footnotes are small type at the foot that opens with a mark, or runs on from the last page."""
-    sizes = Counter(line.size for page in pages for line in page if len(line.text) > 40)
-    body = max((size for size, count in sizes.items() if count > sizes.total() / 5), default=0)
+    sizes = [line.size for page in pages for line in page if len(line.text) > _BODY_LINE]
+    body = max((size for size, n in Counter(sizes).items() if n > _BODY_SHARE * len(sizes)), default=0)
     texts, had_notes = [], False
     for page in pages:
         marks = {mark for line in page for mark in line.marks}
-        small = 1 + max(
-            (i for i, x in enumerate(page) if x.size > 0.95 * body and len(x.text) > 12), default=0
-        )
-        notes = [i for i in range(small, len(page)) if re.split(r"\D", page[i].text.lstrip())[0] in marks]
-        notes += [i for i in range(small, len(page)) if page[i].marks and not page[i].text.strip()]
-        if had_notes:
-            notes += [i for i in range(small, len(page))[:1] if page[i].text[:1].islower()]
+        large = [i for i, x in enumerate(page) if x.size > _NOTE_SIZE * body and len(x.text) > _STRAY_LINE]
+        below = range(max(large, default=0) + 1, len(page))
+        notes = [i for i in below if re.split(r"\D", page[i].text.lstrip())[0] in marks]
+        notes += [i for i in below if page[i].marks and not page[i].text.strip()]
+        notes += [i for i in below[:1] if had_notes and page[i].text[:1].islower()]
         had_notes = bool(notes)
         texts.append("\n".join(line.text for line in page[: min(notes, default=None)] if line.text.strip()))
     return texts

@@ -15,8 +15,9 @@ from kpa_lib.sources.judgments.formats.limits import check
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _CHARACTERS = {f"{_W}{tag}": " " for tag in ("tab", "ptab", "br", "cr")} | {f"{_W}noBreakHyphen": "-"}
-_UNSEEN = [f"{_W}{tag}" for tag in ("del", "moveFrom", "txbxContent")]
+_SKIPPED_TAGS = [f"{_W}{tag}" for tag in ("del", "moveFrom", "txbxContent")]
 _STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
+_MAX_STYLE_DEPTH = 20  # Styles can be based on each other in a circle.
 
 
 def paragraphs(path: Path) -> list[str]:
@@ -28,7 +29,7 @@ def paragraphs(path: Path) -> list[str]:
         raise ValueError(f"it is cut off, damaged or not a Word file ({error})") from error
     if document.tag != f"{_W}document":
         raise ValueError("it holds no ordinary Word document. Save it again as 'Word Document (.docx)'")
-    etree.strip_elements(document, *_UNSEEN)
+    etree.strip_elements(document, *_SKIPPED_TAGS)
     numbering = _Numbering(styles, lists)
     return [f"{numbering.label(p)} {''.join(_text(p))}" for p in document.iter(f"{_W}p")]
 
@@ -58,7 +59,10 @@ class _Numbering:
 
     def __init__(self, styles: Any, lists: Any) -> None:
         self.styles = {style.get(f"{_W}styleId"): style for style in styles}
-        self.definitions = {e.get(f"{_W}abstractNumId"): e for e in lists.iter(f"{_W}abstractNum")}
+        self.levels = {
+            definition.get(f"{_W}abstractNumId"): {e.get(f"{_W}ilvl"): e for e in definition.iter(f"{_W}lvl")}
+            for definition in lists.iter(f"{_W}abstractNum")
+        }
         self.lists = {e.get(f"{_W}numId"): e for e in lists.iter(f"{_W}num")}
         self.counts: dict[str | None, dict[int, int]] = defaultdict(dict)
         self.begun: set[tuple[str | None, int]] = set()
@@ -66,10 +70,9 @@ class _Numbering:
     def label(self, paragraph: Any) -> str:
         name, depth = self._inherited(paragraph, "numId"), int(self._inherited(paragraph, "ilvl") or 0)
         definition = _value(self.lists.get(name), "abstractNumId")
-        if definition not in self.definitions:
+        if (levels := self.levels.get(definition)) is None:
             return ""
-        levels = {int(e.get(f"{_W}ilvl")): e for e in self.definitions[definition].iter(f"{_W}lvl")}
-        counts, level = self.counts[definition], levels.get(depth)
+        counts, level = self.counts[definition], levels.get(str(depth))
         counts[depth] = counts[depth] + 1 if depth in counts else int(_value(level, "start") or 1)
         override = self.lists[name].find(f"{_W}lvlOverride[@{_W}ilvl='{depth}']")
         if (name, depth) not in self.begun and (start := _value(override, "startOverride")):
@@ -82,14 +85,14 @@ class _Numbering:
 
         def shown(placeholder: re.Match[str]) -> str:
             at = int(placeholder[1]) - 1
-            return counter(counts.get(at, 1), _STYLES.get(_value(levels.get(at), "numFmt") or "", "1"))
+            return counter(counts.get(at, 1), _STYLES.get(_value(levels.get(str(at)), "numFmt") or "", "1"))
 
         label = re.sub(r"%(\d)", shown, _value(level, "lvlText") or "")
         return f"{label}." if label.isdigit() else label
 
     def _inherited(self, paragraph: Any, setting: str) -> str | None:
         element, parent = paragraph, _value(paragraph, "pPr/pStyle")
-        for _ in range(20):  # Styles can be based on each other in a circle.
+        for _ in range(_MAX_STYLE_DEPTH):
             if (value := _value(element, f"pPr/numPr/{setting}")) or not parent or parent not in self.styles:
                 return value
             element = self.styles[parent]
