@@ -21,17 +21,22 @@ _TYPES = {"paragraph": "Int64", "section": "str", "speaker": "str", "article": "
 
 
 def read_judgments(
-    source: str | Path | Iterable[str | Path], *, all_sentences: bool = False, skip_unreadable: bool = False
+    source: str | Path | Iterable[str | Path],
+    *,
+    all_sentences: bool = False,
+    skip_unreadable: bool = False,
+    encoding: str | None = None,
 ) -> pd.DataFrame:
     """The argumentative sentences of Word, PDF, HTML or text judgments: a file, a folder or a list.
 
     The columns are `premise_id`, `text`, `document`, `paragraph`, `section`, `speaker`, `article` and
     `argument_score`. `all_sentences=True` adds the sentences that scored too low to be premises.
     A `ValueError` names every file that cannot be read; `skip_unreadable=True` makes that a warning.
+    `encoding` is that of the text and HTML files, which is otherwise detected.
     """
     files, others = _files(source)
     tables, failures, doubts = [], [], []
-    results = in_parallel(partial(_read, all_sentences=all_sentences), files, "Reading")
+    results = in_parallel(partial(_read, all_sentences=all_sentences, encoding=encoding), files, "Reading")
     for path, name, (table, remark) in zip(files, _names(files), results, strict=True):
         if table is None:
             failures.append(f"\n  {remark}")
@@ -56,10 +61,10 @@ def read_judgments(
     return pd.concat(tables, ignore_index=True)
 
 
-def _read(path: Path, all_sentences: bool) -> tuple[pd.DataFrame | None, str]:
+def _read(path: Path, all_sentences: bool, encoding: str | None) -> tuple[pd.DataFrame | None, str]:
     """A file's table and any doubt about it, or None and the reason."""
     try:
-        sentences = parse(read_paragraphs(path))
+        sentences = parse(read_paragraphs(path, encoding))
         if not sentences:
             raise ValueError("it holds no sentences")
     except OSError as error:

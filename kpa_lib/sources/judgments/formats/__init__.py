@@ -14,7 +14,7 @@ _NOTE_MARK = re.compile(r"(?<=[^\s(\[])\[(\d{1,3})\]")
 _INVISIBLE = re.compile("[\x00-\x08\x1a\xad\u200b\ufeff]")
 
 
-def read_paragraphs(path: Path) -> list[str]:
+def read_paragraphs(path: Path, encoding: str | None = None) -> list[str]:
     """The paragraphs and headings of a file. A `ValueError` says why it cannot be read."""
     suffix = path.suffix.lower()
     if suffix not in READABLE:
@@ -35,10 +35,10 @@ def read_paragraphs(path: Path) -> list[str]:
 
         return _tidy(lines.paragraphs(pdf.pages(path)))
     if suffix == ".txt":
-        return text_paragraphs(read_text(path))
+        return text_paragraphs(read_text(path, encoding))
     from kpa_lib.sources.judgments.formats import webpage
 
-    return _tidy(webpage.paragraphs(read_text(path)))
+    return _tidy(webpage.paragraphs(read_text(path, encoding)))
 
 
 def text_paragraphs(text: str) -> list[str]:
