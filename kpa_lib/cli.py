@@ -25,6 +25,7 @@ _FLAGS = {
     "by=None": "--by none",
     "text=": "--text",
     "sheet=": "--sheet",
+    "encoding=": "--encoding",
 }
 
 
@@ -66,7 +67,7 @@ def _run(args: argparse.Namespace) -> None:
         _check_output(path, [*args.inputs, *filter(None, [args.key_points])])
     by: dict[str, Any] = {"by": None if args.by == ["none"] else args.by} if args.by else {}
     if args.key_points:
-        key_points = kpa.read_premises(args.key_points)
+        key_points = kpa.read_premises(args.key_points, encoding=args.encoding)
         result = kpa.match(_read(args), key_points, threshold=args.threshold, **by)
     else:
         method = resolve_method(args.method)
@@ -81,12 +82,12 @@ def _read(args: argparse.Namespace) -> pd.DataFrame:
     if args.lines or any(path.suffix.lower() in _TABLES and not path.is_dir() for path in args.inputs):
         if len(args.inputs) > 1:
             raise ValueError("Give one table of premises, or any number of judgments, but not a mixture.")
-        return kpa.read_premises(args.inputs[0], args.text, sheet=args.sheet)
+        return kpa.read_premises(args.inputs[0], args.text, sheet=args.sheet, encoding=args.encoding)
     if args.text or args.sheet:
         raise ValueError("--text and --sheet are for a table, and the input is read as judgments.")
     if len(args.inputs) == 1 and args.inputs[0].suffix.lower() == ".txt":
         _say(f"reading {args.inputs[0]} as a judgment. If it has a premise on each line, pass --lines.")
-    premises = kpa.read_judgments(args.inputs, skip_unreadable=args.skip_unreadable)
+    premises = kpa.read_judgments(args.inputs, skip_unreadable=args.skip_unreadable, encoding=args.encoding)
     _say(f"found {plural(len(premises), 'premise')} in {plural(premises['document'].nunique(), 'judgment')}")
     return premises
 
@@ -120,6 +121,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--text", metavar="COLUMN", help="the table's column of premises")
     add("--sheet", help="the workbook's sheet of premises")
+    add("--encoding", help="of every text file, such as cp1250; detected by default")
     add("--lines", action="store_true", help="read a text file as a premise on each line")
     add("--skip-unreadable", action="store_true", help="go on without judgments that cannot be read")
 

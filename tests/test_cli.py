@@ -64,6 +64,15 @@ def test_a_lone_text_file_is_a_judgment_unless_it_is_lines(capsys):
     assert "2 100%  It was late." in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("arguments", ["cases", "cases/one.txt --lines"])
+def test_a_stated_encoding_reaches_judgments_and_tables(arguments, capsys):
+    Path("cases/one.txt").write_text(JUDGMENT.replace("his home", "the home of Ms Kovačić"), "cp852")
+    assert analyze(f"{arguments} --encoding cp852 --out a.json") == 0
+    assert kpa.load_analysis("a.json").matches["text"].str.contains("Kovačić").any()
+    assert analyze(f"{arguments} --encoding utf-8") == 1
+    assert "pass --encoding" in capsys.readouterr().err
+
+
 def test_an_unreadable_judgment_stops_the_run_unless_skipped(capsys):
     Path("cases/two.docx").write_bytes(b"PK\x03\x04 cut off")
     assert analyze("cases") == 1

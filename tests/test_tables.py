@@ -6,6 +6,7 @@ from datetime import datetime
 
 import pandas as pd
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
@@ -249,3 +250,178 @@ def test_real_files(data_dir, tmp_path):
 
 def test_spaces_after_a_quotation_inside_a_cell_are_kept(read):
     assert read("a.csv", 'id,text\n1,"It said ""no"" , twice." \n')["text"][0] == 'It said "no" , twice.'
+
+
+CLAIMS = ["The hearing was not public", "The appeal came too late", "No reasons were given"]
+
+
+@pytest.mark.parametrize(
+    "kinds",
+    [
+        ("claim", "premise", "claim"),
+        ("premise", "text", "sentence"),
+        ("text",) * 3,
+        ("premise", "main claim", "main claim"),
+    ],
+)
+@pytest.mark.parametrize("end", ["\n", "\n\n"])
+def test_a_value_that_reads_like_a_column_name_is_data(read, kinds, end):
+    rows = "".join(f"{claim},{kind}{end}" for claim, kind in zip(CLAIMS, kinds, strict=True))
+    assert read("a.csv", f"sentence,role{end}{rows}")["text"].tolist() == CLAIMS
+    assert read("a.csv", f"body,role{end}{rows}", text="body")["text"].tolist() == CLAIMS
+    for header in (f"body,role{end}", ""):
+        with pytest.raises(ValueError, match="not evident"):
+            read("a.csv", header + rows)
+
+
+@pytest.mark.parametrize(
+    "title", ["Premises", "Topic,Fair trial", "Arguments, first draft", "Draft.\nBy,Ann"]
+)
+@pytest.mark.parametrize("header", ["text,year", "Text,Document"])
+def test_a_title_is_not_the_header(read, title, header):
+    rows = "".join(f"{claim},2020\n" for claim in CLAIMS)
+    assert read("a.csv", f"{title}\n{header}\n{rows}")["text"].tolist() == CLAIMS
+
+
+@pytest.mark.parametrize(
+    ("lines", "row"),
+    [
+        (["Late appeal", "Closed hearing"], "Late appeal"),
+        (["Complaints", *CLAIMS], "Complaints"),
+        ([CLAIMS[0], "Arguments", CLAIMS[1]], "Arguments"),
+        ([B, "Text", CLAIMS[1]], "Text"),
+        (["Sentence", CLAIMS[0], "Text", CLAIMS[1]], "Text"),
+    ],
+)
+def test_a_single_column_whose_header_is_unclear(read, tmp_path, lines, row):
+    with pytest.raises(ValueError, match=f"header is not evident.*{row}.*text="):
+        read("a.csv", "\n".join(lines))
+    with pytest.raises(ValueError, match=f"header is not evident.*{row}.*text="):
+        kpa.read_premises(workbook(tmp_path / "a.xlsx", Data=[[line] for line in lines]))
+
+
+def test_a_single_column_whose_header_is_settled(read):
+    lines = "\n".join(CLAIMS)
+    assert read("a.csv", f"Complaints\n{lines}", text="complaints")["text"].tolist() == CLAIMS
+    assert read("a.csv", f"First draft\n\ntext\n{lines}")["text"].tolist() == CLAIMS
+    assert read("a.txt", f"Late appeal\n{lines}")["text"].tolist() == ["Late appeal", *CLAIMS]
+
+
+def test_a_list_of_paragraphs_is_one_text(read):
+    records = [{"text": [A, " ", B], "articles": [3, 6]}, {"text": [], "articles": [8]}, {"text": A}]
+    table = read("a.jsonl", "\n".join(map(json.dumps, records))).fillna("-")
+    assert table["text"].tolist() == [f"{A}\n\n{B}", "-", A]
+    assert table["articles"].tolist() == ["[3, 6]", "[8]", "-"]
+
+
+@pytest.mark.parametrize("cell", [{"en": A}, [[A], [B]], [101, 2003]])
+def test_other_nested_texts_are_refused(read, cell):
+    with pytest.raises(ValueError, match="list of paragraphs is expected"):
+        read("a.json", json.dumps([{"text": cell}]))
+
+
+def test_lists_printed_into_a_csv_file_are_refused(read):
+    with pytest.raises(ValueError, match="printed lists"):
+        read("a.csv", pd.DataFrame({"text": [[A, B], [B]]}).to_csv())
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Ångström", "cp1252"), ("Šimek", "cp1250"), ("Петров", "cp1251")]
+)
+def test_a_name_in_a_file_saved_on_windows(read, name, encoding):
+    text = f"The arrest of Mr {name} was arbitrary."
+    assert read("a.csv", f"id,text\r\n1,{text}\r\n", encoding)["text"][0] == text
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Kudła", "iso-8859-2"), ("Doğan", "iso-8859-9")])
+def test_a_web_page_is_read_in_the_encoding_that_it_declares(tmp_path, name, encoding):
+    page = f'<meta charset="{encoding}"><p>Mr {name} appealed.'
+    (path := tmp_path / "a.html").write_text(page, encoding)
+    assert files.read_text(path) == page
+
+
+def test_a_stated_encoding_overrides_the_detected_one(tmp_path):
+    (path := tmp_path / "a.csv").write_text("text\nMs Kovačić appealed.", "cp852")
+    assert kpa.read_premises(path, encoding="cp852")["text"][0] == "Ms Kovačić appealed."
+    assert read_table(path, ["text"], encoding="cp852")["text"][0] == "Ms Kovačić appealed."
+    for encoding, cause in (("utf-8", "not all in utf-8"), ("ansii", "no encoding 'ansii'")):
+        with pytest.raises(ValueError, match=cause):
+            kpa.read_premises(path, encoding=encoding)
+    path.write_text(A, "utf-8-sig")
+    assert kpa.read_premises(path, encoding="utf-8")["text"][0] == A
+
+
+@pytest.mark.parametrize("text", [B, "Ms Pérez appealed."])
+def test_two_encodings_in_one_file_are_refused(tmp_path, text):
+    (path := tmp_path / "a.txt").write_bytes(f"{text}\n".encode() + f"{text}\n".encode("cp1252"))
+    with pytest.raises(ValueError, match="Save it as UTF-8"):
+        kpa.read_premises(path)
+
+
+def test_a_formula_needs_a_saved_value(tmp_path):
+    rows = [["id", "text"], [1, A], [2, "=B2"]]
+    with pytest.raises(ValueError, match="B3 of sheet 'Data' has no saved value"):
+        kpa.read_premises(workbook(tmp_path / "a.xlsx", Data=rows))
+    pd.DataFrame(rows).to_excel(tmp_path / "a.xlsx", engine="xlsxwriter")  # It stores 0.
+    with pytest.raises(ValueError, match="has no saved value"):
+        kpa.read_premises(tmp_path / "a.xlsx")
+    path = workbook(tmp_path / "a.xlsx", Sums=[["Rows", "=COUNTA(Data!A:A)"]], Data=ROWS)
+    pd.testing.assert_frame_equal(kpa.read_premises(path), FRAME)
+
+
+def test_formulas_give_their_saved_values(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
+        page = book.add_worksheet()
+        page.write_row(0, 0, ["text", "note"])
+        page.write_formula(1, 0, "=Z1", value=A)
+        page.write_formula(1, 1, "=NA()", value="#N/A")
+    assert kpa.read_premises(path).loc[0, ["text", "note"]].tolist() == [A, "#N/A"]
+
+
+def test_a_far_cell_or_a_repeated_text_is_refused_before_loading(tmp_path, monkeypatch):
+    monkeypatch.setattr("kpa_lib.sources.tabular.workbook._rows", None)
+    path = workbook(tmp_path / "a.xlsx", lambda page: page.cell(6000, 16384, "x"), Data=ROWS)
+    with pytest.raises(ValueError, match="20,000,000 cells"):
+        kpa.read_premises(path)
+    with xlsxwriter.Workbook(path) as book:
+        book.add_worksheet().write_column(0, 0, ["word " * 6000] * 9000)
+    with pytest.raises(ValueError, match="250,000,000 characters"):
+        kpa.read_premises(path)
+
+
+def test_an_opendocument_workbook(tmp_path):
+    urn = "urn:oasis:names:tc:opendocument:xmlns"
+    spaces = " ".join(f'xmlns:{name}="{urn}:{name}:1.0"' for name in ("office", "table", "text"))
+
+    def save(attribute=""):
+        cell = (
+            f'<table:table-cell office:value-type="string" {attribute}><text:p>%s</text:p></table:table-cell>'
+        )
+        rows = "".join(f"<table:table-row>{cell * 2}</table:table-row>" % tuple(row) for row in ROWS)
+        with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            archive.writestr("META-INF/manifest.xml", "<manifest/>")
+            archive.writestr("content.xml", f'<table:table {spaces} table:name="Data">{rows}</table:table>')
+        return tmp_path / "a.ods"
+
+    pd.testing.assert_frame_equal(kpa.read_premises(save()), FRAME)
+    with pytest.raises(ValueError, match="merged downwards.*Save it as .xlsx"):
+        kpa.read_premises(save('table:number-rows-spanned="2"'))
+    with pytest.raises(ValueError, match="20,000,000 cells"):
+        kpa.read_premises(save('table:number-columns-repeated="9000000"'))
+
+
+def test_a_header_with_an_unnamed_column_and_no_expected_name(tmp_path):
+    pd.DataFrame({"body": CLAIMS, "role": "claim"}).to_csv(path := tmp_path / "a.csv")
+    assert read_table(path)["body"].tolist() == CLAIMS
+
+
+def test_an_old_excel_workbook(data_dir):
+    path = data_dir / "published/echr_arguments_kp_berttopic_peg_l.xls"
+    table = kpa.read_premises(path)
+    assert (len(table), list(table)[-4:]) == (1951, ["id", "name", "text", "kp"])
+    assert table["text"][0].endswith("by the first instance court to 18 months' imprisonment.")
+
+
+def test_a_quotation_mark_that_opens_a_cell_keeps_its_space(read):
+    assert read("a.csv", 'id,text\n1,""" , it began."\n')["text"][0] == '" , it began.'

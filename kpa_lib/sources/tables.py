@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from kpa_lib.sources.files import check_size, read_text
 from kpa_lib.sources.premises import as_premises, make_room
 from kpa_lib.sources.tabular.delimited import read_delimited, read_lines
-from kpa_lib.sources.tabular.grid import as_text, key
+from kpa_lib.sources.tabular.grid import as_text, typed
+from kpa_lib.sources.tabular.header import Names, key
 from kpa_lib.sources.tabular.records import read_records
 from kpa_lib.sources.tabular.workbook import read_workbook
 
@@ -24,7 +26,8 @@ _TEXT_FORMATS = {
     "": read_lines,
 }
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Around a table that was pasted from Markdown.
-_WORKBOOKS = (".xlsx", ".xlsm")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_PRINTED_LIST = r"""(?s)\[(?:["'].*["'])?\]"""  # What pandas writes to a cell for a list of strings.
 _UNITS = ("premise", "argument", "sentence", "key_point")
 _TEXT_NAMES = ("texts", *(unit + ending for unit in _UNITS for ending in ("", "s", "_text")))
 _ID_NAMES = ("premise_id", "arg_id", "id")
@@ -32,8 +35,10 @@ _KNOWN_NAMES = (*_ID_NAMES, "key_point_id", "document", "speaker", "topic")
 _SPEAKERS = {key(name): name for name in ("applicant", "government", "court", "earlier_body", "third_party")}
 
 
-def read_premises(path: str | Path, text: str | None = None, *, sheet: str | None = None) -> pd.DataFrame:
-    """Read premises, or key points, from CSV, TSV, xlsx, JSON, JSON Lines or plain lines.
+def read_premises(
+    path: str | Path, text: str | None = None, *, sheet: str | None = None, encoding: str | None = None
+) -> pd.DataFrame:
+    """Read premises, or key points, from CSV, TSV, a workbook, JSON, JSON Lines or plain lines.
 
     Ids and texts stay as typed, and other columns ride along. Without a `premise_id` column, a complete
     and unique `id` column gives the ids; failing that, the rows are numbered from 0.
@@ -43,14 +48,15 @@ def read_premises(path: str | Path, text: str | None = None, *, sheet: str | Non
         text: The column that holds the text, unless it is the only one or has a name such as `text`,
             `premise` or `argument`.
         sheet: The sheet of a workbook, where several hold such a table.
+        encoding: The encoding of a text file, such as `cp1250`. By default it is detected.
     """
-    wanted = ("text", *_TEXT_NAMES) if text is None else (text, "text")
-    table = read_table(path, (*wanted, *_KNOWN_NAMES), sheet=sheet)
+    wanted = ("text", *_TEXT_NAMES) if text is None else (text,)
+    table = _read(path, Names(wanted, ("text", *_KNOWN_NAMES)), sheet, encoding)
     with _naming(path):
         if (column := _text_column(table, text)) != "text":
             table = make_room(table, ["text"]).rename(columns={column: "text"})
-        for name in {"text", *_KNOWN_NAMES}.intersection(table):
-            table[name] = table[name].astype(object).map(as_text, na_action="ignore").astype("str")
+        table["text"] = _texts(table["text"])
+        table = typed(table, as_typed=("text", *_KNOWN_NAMES))
         if "premise_id" in table:  # A row with neither is a remark or a sum, not a premise.
             table = table.dropna(subset=["premise_id", "text"], how="all")
         if "speaker" in table:
@@ -62,7 +68,9 @@ def read_premises(path: str | Path, text: str | None = None, *, sheet: str | Non
         return as_premises(table)
 
 
-def read_table(path: str | Path, names: Sequence[str] = (), *, sheet: str | None = None) -> pd.DataFrame:
+def read_table(
+    path: str | Path, names: Sequence[str] = (), *, sheet: str | None = None, encoding: str | None = None
+) -> pd.DataFrame:
     """Any table that a person has saved, without its title rows and empty rows.
 
     Cells lose the white space around them, and blank ones are missing. Those of a text file are strings.
@@ -72,7 +80,12 @@ def read_table(path: str | Path, names: Sequence[str] = (), *, sheet: str | None
         names: The columns to expect, the most telling first. They mark the header and the sheet, in any
             case or spacing, and come back spelt as given here. None of them has to be there.
         sheet: The sheet of a workbook.
+        encoding: The encoding of a text file. By default it is detected.
     """
+    return typed(_read(path, Names(names), sheet, encoding))
+
+
+def _read(path: str | Path, names: Names, sheet: str | None, encoding: str | None) -> pd.DataFrame:
     path = Path(path).expanduser()
     check_size(path)
     suffix = path.suffix.lower()
@@ -81,12 +94,12 @@ def read_table(path: str | Path, names: Sequence[str] = (), *, sheet: str | None
             return read_workbook(path, names, sheet)
     if suffix not in _TEXT_FORMATS:
         raise ValueError(
-            f"{path}: A table must be saved as .csv, .tsv, .xlsx, .json, .jsonl or .txt, not as {suffix}. "
-            "For whole judgments, use read_judgments."
+            f"{path}: A table must be saved as .csv, .tsv, .xlsx, .xls, .ods, .json, .jsonl or .txt, "
+            f"not as {suffix}. For whole judgments, use read_judgments."
         )
     if sheet is not None:
         raise ValueError(f"{path}: Only a workbook has sheets.")
-    content = _FENCE.sub("", read_text(path))
+    content = _FENCE.sub("", read_text(path, encoding))
     with _naming(path):
         return _TEXT_FORMATS[suffix](content, names)
 
@@ -111,6 +124,22 @@ def _text_column(table: pd.DataFrame, text: str | None) -> str:
             "Name one with text=, or head it 'text' in the file."
         )
     return choices[0]
+
+
+def _texts(cells: pd.Series) -> pd.Series:
+    """The text column as strings, none of them a list in print."""
+    filled = cells.dropna()
+    if len(filled) and all(isinstance(cell, str) and re.fullmatch(_PRINTED_LIST, cell) for cell in filled):
+        raise ValueError(f"Its texts are printed lists, such as {filled.iloc[0]:.60}. Save it as JSON.")
+    return cells.map(_joined, na_action="ignore")
+
+
+def _joined(cell: Any) -> str | None:
+    if not isinstance(cell, list | dict):
+        return as_text(cell)
+    if isinstance(cell, dict) or not all(isinstance(part, str | None) for part in cell):
+        raise ValueError(f"It holds {as_text(cell):.60} where a text or a list of paragraphs is expected.")
+    return "\n\n".join(part.strip() for part in cell if part and part.strip()) or None
 
 
 @contextmanager
