@@ -3,6 +3,8 @@
 import os
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,7 +18,7 @@ def examples(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch, request):
     code = "\n".join(examples(page))
     if re.search("load_(echr|argkp)", code):
@@ -28,11 +30,14 @@ def test_the_examples_run(page, tmp_path, monkeypatch, request):
     assert len(names) > 1
 
 
-def test_the_readme_shows_real_output(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    exec(examples(PAGES[0])[0], {})
-    shown = re.search(r"^```text\n(.*?)^```", PAGES[0].read_text("utf-8"), re.DOTALL | re.MULTILINE)[1]
-    assert capsys.readouterr().out == shown
+def test_the_readme_shows_real_output(tmp_path):
+    """It is the output on any CPU, so a GPU is kept out."""
+    command, environment = (
+        [sys.executable, "-c", examples(PAGES[0])[0]],
+        os.environ | {"CUDA_VISIBLE_DEVICES": "-1"},
+    )
+    printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+    assert f"```text\n{printed}```" in PAGES[0].read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: os.path.relpath(page, ROOT))

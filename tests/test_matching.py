@@ -48,6 +48,14 @@ def test_articles_of_two_protocols_stay_apart():
     assert kpa.match(pair[:1], pair[1:], threshold="loose").coverage == 0
 
 
+def test_an_unrelated_key_point_does_not_raise_a_score():
+    points = ["The trial was unfair.", "The applicant did not exhaust domestic remedies."]
+    alone, beside = (
+        kpa.match(["The search was arbitrary."], own, threshold=0) for own in (points[:1], points)
+    )
+    assert beside.matches["score"][0] <= alone.matches["score"][0] < 0.6
+
+
 def test_a_score_does_not_depend_on_the_other_premises():
     alone = [kpa.match([premise], POINTS, threshold=0).matches["score"][0] for premise in PREMISES]
     assert kpa.match(PREMISES, POINTS, threshold=0).matches["score"].tolist() == pytest.approx(

@@ -22,7 +22,7 @@ def calibrate(pairs: pd.DataFrame, folder: Path) -> None:
     pairs = pairs.assign(
         makes=matcher.logits(list(zip(pairs["premise"], pairs["key_point"], strict=True)))[:, 0]
     )
-    pairs["on_topic"] = 0.0
+    pairs["on_topic"] = np.nan
     for topic, group in pairs.groupby("topic"):
         pairs.loc[group.index, "on_topic"] = matcher.on_topic(group["premise"].tolist(), topic)
     # A user may offer a single key point, so each pair also counts as if it had no runner_up.

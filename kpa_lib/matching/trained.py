@@ -19,7 +19,6 @@ BI_ENCODER_FILE, CROSS_ENCODER_FILE = "encoder.safetensors", "reader.safetensors
 # training/calibration.py fits the probabilities to these.
 LEAST_ESTIMATE = 0.05  # Pairs that the bi-encoder scores under this skip the cross-encoder.
 _MAX_MARGIN = 3  # Logits. A larger margin over the runner-up adds nothing.
-_CREDIBLE = 0.2  # Under this probability from the cross-encoder, a lead over the runner-up counts less.
 _LONG_RUN = re.compile(r"(\S{100})\S+")  # It is no word, and would cost thousands of tokens.
 
 
@@ -73,12 +72,10 @@ class TrainedMatcher:
         return scores
 
     def on_topic(self, sentences: list[str], topic: str | None) -> np.ndarray:
-        """Each sentence's cosine with the topic, or 0 without one."""
-        return (
-            self.vectors(sentences) @ self.vectors([self.plain(topic)])[0]
-            if topic
-            else np.zeros(len(sentences))
-        )
+        """Each sentence's cosine with the topic, or NaN without one."""
+        if not topic:
+            return np.full(len(sentences), np.nan)
+        return self.vectors(sentences) @ self.vectors([self.plain(topic)])[0]
 
     def logits(self, pairs: list[tuple[str, str]]) -> np.ndarray:
         """Two logits per pair: the sentence makes the key point; the sentence opposes it."""
@@ -108,11 +105,14 @@ def _loaded(folder: Path, version: str) -> TrainedMatcher:
 def features(
     makes: np.ndarray, estimates: np.ndarray, runners_up: np.ndarray, on_topic: np.ndarray
 ) -> np.ndarray:
-    """Both models' logits, the margin over the runner-up and whether there is one, and the topic."""
-    own, alone = _logit(estimates), ~(runners_up >= LEAST_ESTIMATE)
-    margin = np.where(alone, 0, np.clip(own - _logit(runners_up), -_MAX_MARGIN, _MAX_MARGIN))
-    margin = np.minimum(margin, margin * np.minimum(sigmoid(makes) / _CREDIBLE, 1))
-    return np.column_stack([makes, own, margin, alone, on_topic, np.ones(len(own))])
+    """Both models' logits, the margin over the runner-up and whether there is one, and the topic.
+
+    A lead counts only within a topic, where key points compete. Beating an unrelated one proves nothing.
+    """
+    own, alone, no_topic = _logit(estimates), ~(runners_up >= LEAST_ESTIMATE), np.isnan(on_topic)
+    margin = np.clip(own - _logit(runners_up), -_MAX_MARGIN, np.where(no_topic, 0, _MAX_MARGIN))
+    context = [np.where(alone, 0, margin), alone | no_topic, np.nan_to_num(on_topic)]
+    return np.column_stack([makes, own, *context, np.ones(len(own))])
 
 
 def about_other_articles(one: str, other: str) -> bool:

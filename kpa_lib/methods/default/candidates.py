@@ -11,11 +11,11 @@ from kpa_lib.claims import Claim, as_sentence, claims
 from kpa_lib.matching import Matcher, estimate, pair_scores
 from kpa_lib.methods.base import Group, KeyPoint
 from kpa_lib.methods.candidates import much_repeated
-from kpa_lib.methods.default.cover import PLAUSIBLE
 from kpa_lib.methods.default.stock_points import may_count, stock_points_near
 from kpa_lib.shortening import shortenings
 from kpa_lib.usability import usability
 
+PLAUSIBLE = 0.3  # Pairs that the bi-encoder scores under this skip the cross-encoder.
 _USABLE = 0.7  # `training/train_usability.py` prints what it keeps.
 _FULL_MERIT_WORDS = 16  # A longer candidate loses merit.
 _STATED = 0.8  # A stock point needs a premise that makes it with this probability.
@@ -25,7 +25,7 @@ _MUTUAL = 0.9  # Two points are the same if their scores in both directions add 
 
 @dataclass(frozen=True)
 class Candidates:
-    """Shortened claims of the premises, and the stock points near them. A `Verifier` for `cover`."""
+    """Shortened claims of the premises, and the stock points near them."""
 
     group: Group
     points: list[KeyPoint]
@@ -67,6 +67,7 @@ class Candidates:
         return scores
 
     def confirm(self, candidate: int, premises: np.ndarray) -> np.ndarray:
+        """The full score of each premise, or 0 where it does not match."""
         point, texts = self.points[candidate].text, [self.group.texts[row] for row in premises]
         scores = pair_scores(texts, [point] * len(texts), self.matcher, self.group.topic)
         stated = not self.points[candidate].stock or (scores >= _STATED).any()
@@ -105,5 +106,4 @@ def _points(group: Group, forms: list[tuple[str, int, Claim]]) -> list[KeyPoint]
 
 
 def _merit(text: str, usable: float) -> float:
-    """The geometric mean of usability and brevity."""
-    return (usable * min(1, _FULL_MERIT_WORDS / len(text.split()))) ** 0.5
+    return usable**0.5 * min(1, _FULL_MERIT_WORDS / len(text.split()))

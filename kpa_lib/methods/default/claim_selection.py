@@ -15,8 +15,8 @@ from kpa_lib.methods.assignment import assign
 from kpa_lib.methods.base import Finding, Group, KeyPoint
 from kpa_lib.methods.candidates import mutual_scores
 from kpa_lib.methods.checks import check_choice
-from kpa_lib.methods.default.candidates import Candidates, speaker_of
-from kpa_lib.methods.default.cover import PLAUSIBLE, cover
+from kpa_lib.methods.default.candidates import PLAUSIBLE, Candidates, speaker_of
+from kpa_lib.methods.default.cover import cover
 from kpa_lib.methods.default.hierarchy import parents
 
 SAMPLE = 6000  # The most premises that key points are chosen from. All are matched afterwards.
@@ -89,11 +89,9 @@ class ClaimSelection:
         if points:
             rows = rows[assign(group.take(rows), points, self.matcher, threshold).scores < threshold]
         found = Candidates.of(group.take(rows), self.matcher, threshold, same)
-        if found.points:
-            holders = [list(point.holders) for point in found.points]
-            for best in cover(found.estimates(), group.weights[rows], holders, found.merits, found, limit):
-                own = tuple(rows[holders[best]].tolist())
-                points.append(replace(found.points[best], source=min(own, default=None), holders=own))
+        for best in cover(found, limit) if found.points else []:
+            own = tuple(rows[list(found.points[best].holders)].tolist())
+            points.append(replace(found.points[best], source=min(own, default=None), holders=own))
         return points
 
     def _absorbed(self, group: Group, finding: Finding, floor: float) -> Finding:
