@@ -4,8 +4,9 @@ from kpa_lib.analysis import Analysis
 from kpa_lib.analysis.storage import load_analysis
 from kpa_lib.evaluation.comparison import compare
 from kpa_lib.methods import CandidateSelection, ClaimSelection, ClusterSummary, PageRank
+from kpa_lib.pipeline.discovery import analyze
 from kpa_lib.pipeline.revision import revise
-from kpa_lib.pipeline.run import analyze, match
+from kpa_lib.pipeline.supplied import match
 from kpa_lib.runtime.version import __version__
 from kpa_lib.sources.datasets import load_argkp, load_echr, load_sample
 from kpa_lib.sources.judgments.reading import read_judgments

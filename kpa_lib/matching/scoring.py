@@ -15,16 +15,20 @@ _MAX_CONFIRMED = 4  # The most key points that the cross-encoder scores for one 
 _BLOCK, _PAIR_BLOCK = 4096, 512  # Premises, and pairs, scored at once.
 
 
-class Matcher(Protocol):
+class OwnMatcher(Protocol):
     """Anything that scores every premise (row) against every key point (column), from 0 to 1."""
 
     def score(self, premises: list[str], key_points: list[str], topic: str | None, /) -> Any: ...
 
 
+Matcher = str | Path | OwnMatcher
+"""`"default"`, `"cosine"`, an encoder's name, a fine-tuned matcher's folder or your own object."""
+
+
 def best_matches(
     premises: Sequence[str],
     key_points: Sequence[str],
-    matcher: str | Path | Matcher = "default",
+    matcher: Matcher = "default",
     topic: str | None = None,
     allowed: Callable[[int, int], bool] | None = None,
     floor: float = LEAST_ESTIMATE,
@@ -35,11 +39,10 @@ def best_matches(
     Pairs that the bi-encoder scores under `floor` skip the cross-encoder, and keep that score.
     `allowed(premise, key_point)`, on positions, can rule out a pair.
     """
-    model = _load(matcher)
     nearest, scores = np.zeros(len(premises), int), np.zeros(len(premises))
     for start in range(0, len(premises), _BLOCK):
         block = slice(start, start + _BLOCK)
-        table = _Estimates(model, premises[block], key_points, topic)
+        table = _Estimates(matcher, premises[block], key_points, topic)
         if allowed:
             for row, column in np.argwhere(table.best >= floor).tolist():
                 if not allowed(start + row, column):
@@ -49,32 +52,26 @@ def best_matches(
 
 
 def estimate(
-    premises: Sequence[str],
-    key_points: Sequence[str],
-    matcher: str | Path | Matcher = "default",
-    topic: str | None = None,
+    premises: Sequence[str], key_points: Sequence[str], matcher: Matcher = "default", topic: str | None = None
 ) -> np.ndarray:
     """A quick score for every premise (row) and key point (column), which may miss a contradiction."""
-    return _Estimates(_load(matcher), premises, key_points, topic).best
+    return _Estimates(matcher, premises, key_points, topic).best
 
 
 def pair_scores(
-    premises: Sequence[str],
-    key_points: Sequence[str],
-    matcher: str | Path | Matcher = "default",
-    topic: str | None = None,
+    premises: Sequence[str], key_points: Sequence[str], matcher: Matcher = "default", topic: str | None = None
 ) -> np.ndarray:
     """The full score of each premise with the key point at the same position, as if it were the only one."""
-    model, scores = _load(matcher), [np.empty(0)]
+    scores = [np.empty(0)]
     for start in range(0, len(premises), _PAIR_BLOCK):
         block = slice(start, start + _PAIR_BLOCK)
         points, columns = np.unique(np.array(key_points[block], object), return_inverse=True)
-        table = _Estimates(model, premises[block], list(points), topic)
+        table = _Estimates(matcher, premises[block], list(points), topic)
         scores.append(table.confirm(np.arange(len(columns)), columns, np.full(len(columns), np.nan)))
     return np.concatenate(scores)
 
 
-def models_of(matcher: str | Path | Matcher) -> list[str]:
+def models_of(matcher: Matcher) -> list[str]:
     """The names of the models behind a matcher."""
     return _load(matcher).models
 
@@ -83,7 +80,7 @@ def models_of(matcher: str | Path | Matcher) -> list[str]:
 class _OneStage:
     """An encoder's cosine or a user's matcher, whose first score is its last."""
 
-    source: str | Path | Matcher
+    source: Matcher
 
     @property
     def models(self) -> list[str]:
@@ -103,22 +100,14 @@ class _OneStage:
             )
         return np.clip(scores, 0, 1)
 
-    def confirm(
-        self, pairs: list[tuple[str, str]], estimates: np.ndarray, runners_up: np.ndarray, topic: str | None
-    ) -> np.ndarray:
-        return estimates
-
 
 class _Estimates:
     """The estimate of each premise's best sentence for each key point."""
 
     def __init__(
-        self,
-        model: TrainedMatcher | _OneStage,
-        premises: Sequence[str],
-        key_points: Sequence[str],
-        topic: str | None,
-    ) -> None:
+        self, matcher: Matcher, premises: Sequence[str], key_points: Sequence[str], topic: str | None
+    ):
+        model = _load(matcher)
         split = [model.sentences(premise) for premise in premises]
         self.model, self.key_points, self.topic = model, list(key_points), topic
         self.sentences = [sentence for sentences in split for sentence in sentences]
@@ -127,6 +116,8 @@ class _Estimates:
         self.best = np.maximum.reduceat(self.all, self.starts[:-1])
 
     def confirm(self, rows: np.ndarray, columns: np.ndarray, runners_up: np.ndarray) -> np.ndarray:
+        if isinstance(self.model, _OneStage):
+            return self.best[rows, columns]
         pairs = [
             (self.sentences[start + self.all[start:end, column].argmax()], self.key_points[column])
             for start, end, column in zip(self.starts[rows], self.starts[rows + 1], columns, strict=True)
@@ -137,9 +128,7 @@ class _Estimates:
 def _choose(table: _Estimates, floor: float) -> tuple[np.ndarray, np.ndarray]:
     order = np.argsort(-table.best, axis=1, kind="stable")[:, :_MAX_CONFIRMED]
     top = np.take_along_axis(table.best, order, axis=1).astype(float)
-    second = (
-        np.where(top[:, 1] >= floor, top[:, 1], np.nan) if top.shape[1] > 1 else np.full(len(top), np.nan)
-    )
+    second = np.c_[np.where(top >= floor, top, np.nan), np.full(len(top), np.nan)][:, 1]
     nearest, scores = order[:, 0].copy(), np.where(top[:, 0] < floor, top[:, 0], -1)
     for rank in range(order.shape[1]):
         rows = np.flatnonzero((top[:, rank] >= floor) & (top[:, rank] > scores))
@@ -149,7 +138,7 @@ def _choose(table: _Estimates, floor: float) -> tuple[np.ndarray, np.ndarray]:
     return nearest, np.maximum(scores, 0)
 
 
-def _load(matcher: str | Path | Matcher) -> TrainedMatcher | _OneStage:
+def _load(matcher: Matcher) -> TrainedMatcher | _OneStage:
     if matcher == "default":
         return trained_matcher()
     if isinstance(matcher, str | Path):

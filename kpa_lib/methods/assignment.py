@@ -1,8 +1,5 @@
 """Gives each premise its key point, for the methods, `match` and `revise` alike."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
 import numpy as np
 
 from kpa_lib.analysis.thresholds import MIN_COUNT, resolve_threshold
@@ -14,8 +11,8 @@ from kpa_lib.methods.default.stock_points import may_count
 
 def assign(
     group: Group,
-    key_points: Sequence[KeyPoint],
-    matcher: str | Path | Matcher,
+    points: list[KeyPoint],
+    matcher: Matcher,
     threshold: float | str,
     floor: float = LEAST_ESTIMATE,
 ) -> Finding:
@@ -24,7 +21,9 @@ def assign(
     A key point with one premise will not be shown, so that premise moves to one that will, if it matches.
     `floor` is as for `best_matches`.
     """
-    least, points = resolve_threshold(threshold), list(key_points)
+    if not points:
+        return Finding.nothing(group, "No key point was supplied for this group.")
+    least = resolve_threshold(threshold)
 
     def best(rows: np.ndarray, offered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         premises, texts = [group.texts[row] for row in rows], [points[one].text for one in offered]

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from kpa_lib.generation import Generator
 from kpa_lib.matching import Matcher
 from kpa_lib.methods.base import Finding, Group
 from kpa_lib.methods.candidates import Passages, much_repeated, quoting, repeated_first, without_restatements
-from kpa_lib.methods.checks import check_count, check_fraction, check_words
+from kpa_lib.methods.checks import as_texts, check_count, check_fraction, check_words
 from kpa_lib.methods.cluster_summary import ClusterSummary
 from kpa_lib.pagerank import pick_distinct
 from kpa_lib.summarization import Summarizer, check_summarizer
@@ -40,14 +39,11 @@ class ByTopic(ABC):
     max_similarity: float
     per_topic: int
     threshold: float | str = "loose"
-    matcher: str | Path | Matcher = "default"
+    matcher: Matcher = "default"
 
     def __post_init__(self) -> None:
         if self.topics is not None:
-            topics = (self.topics,) if isinstance(self.topics, str) else tuple(self.topics)
-            if not topics or not all(isinstance(topic, str) and topic.strip() for topic in topics):
-                raise ValueError(f"topics must be one or more texts, none blank, not {self.topics!r:.80}.")
-            object.__setattr__(self, "topics", topics)
+            object.__setattr__(self, "topics", as_texts("topics", self.topics, fewest=1))
         check_summarizer(self.summarizer)
         check_words(self.words)
         check_fraction(max_similarity=self.max_similarity)

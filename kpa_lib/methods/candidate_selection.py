@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -37,7 +36,7 @@ class CandidateSelection:
     threshold: float | str = "loose"
     words: tuple[int, int] = (4, 36)
     min_quality: float | None = None
-    matcher: str | Path | Matcher = "default"
+    matcher: Matcher = "default"
 
     def __post_init__(self) -> None:
         resolve_threshold(self.threshold)

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -90,14 +89,12 @@ def lowered(bar: float, scores: np.ndarray) -> float:
     return float(np.sort(scores)[-MIN_CANDIDATES:].min(initial=bar))
 
 
-def mutual_scores(one: list[str], other: list[str], matcher: str | Path | Matcher) -> np.ndarray:
+def mutual_scores(one: list[str], other: list[str], matcher: Matcher) -> np.ndarray:
     """How far each text restates the other at its position: their match, averaged over both directions."""
     return (pair_scores(one, other, matcher) + pair_scores(other, one, matcher)) / 2
 
 
-def without_restatements(
-    ranked: Passages, matcher: str | Path | Matcher, threshold: float | str = "loose"
-) -> Passages:
+def without_restatements(ranked: Passages, matcher: Matcher, threshold: float | str = "loose") -> Passages:
     """Drop each candidate that restates a higher-ranked one."""
     texts = np.array(ranked.texts, object)
     if len(texts) < 2:
@@ -114,7 +111,7 @@ def without_restatements(
     return ranked.take(~np.isin(np.arange(len(texts)), lower[scores >= resolve_threshold(threshold)]))
 
 
-def quoting(group: Group, chosen: Passages, matcher: str | Path | Matcher, threshold: float | str) -> Finding:
+def quoting(group: Group, chosen: Passages, matcher: Matcher, threshold: float | str) -> Finding:
     """The chosen passages as key points. Each one's source is a premise that counts for it, if any does."""
     if not chosen.texts:
         return Finding.nothing(group, "No candidate is matched by a second premise.")

@@ -1,5 +1,6 @@
 """Refuses a bad setting when the method is made, before any model runs."""
 
+from collections.abc import Sequence
 from numbers import Integral, Real
 
 
@@ -25,3 +26,11 @@ def check_words(words: tuple[int, int]) -> None:
     pair = isinstance(words, tuple | list) and len(words) == 2 and all(isinstance(n, Integral) for n in words)
     if not pair or not 1 <= words[0] <= words[1]:
         raise ValueError(f"words must be the fewest and the most words, such as (4, 36), not {words!r}.")
+
+
+def as_texts(name: str, value: Sequence[str], fewest: int) -> tuple[str, ...]:
+    """One string or several, as a tuple without repeats."""
+    texts = (value,) if isinstance(value, str) else tuple(value)
+    if len(texts) < fewest or not all(isinstance(text, str) and text.strip() for text in texts):
+        raise ValueError(f"{name} takes one or more texts, none blank, not {value!r:.80}.")
+    return tuple(dict.fromkeys(texts))

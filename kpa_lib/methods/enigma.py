@@ -1,7 +1,6 @@
 """Enigma (Kapadnis et al. 2021): rephrase each premise, and keep the rephrasings closest to references."""
 
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import ClassVar
 
 from kpa_lib.analysis.thresholds import resolve_threshold
@@ -32,7 +31,7 @@ class Enigma:
     references: Premises | None = field(default=None, repr=False)
     generator: Generator = "google/flan-t5-small"
     threshold: float | str = "normal"
-    matcher: str | Path | Matcher = "default"
+    matcher: Matcher = "default"
 
     def __post_init__(self) -> None:
         resolve_threshold(self.threshold)

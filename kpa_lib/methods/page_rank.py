@@ -58,7 +58,7 @@ class PageRank:
     words: tuple[int, int] | None = None
     encoder: str | Path | Encoder = DEFAULT_ENCODER
     threshold: float | str = "loose"
-    matcher: str | Path | Matcher = "default"
+    matcher: Matcher = "default"
 
     def __post_init__(self) -> None:
         check_choice(("quantitative", "clustering"), variant=self.variant)

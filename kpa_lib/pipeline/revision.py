@@ -1,7 +1,6 @@
 """A researcher's edits to the key points of a result."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,8 @@ from kpa_lib.analysis import Analysis, tally
 from kpa_lib.analysis.groups import group_numbers
 from kpa_lib.analysis.thresholds import MIN_COUNT, THRESHOLDS
 from kpa_lib.matching import Matcher
-from kpa_lib.pipeline.parts import take
-from kpa_lib.pipeline.run import match_groups
+from kpa_lib.pipeline.run import Run, take
+from kpa_lib.pipeline.supplied import match_pool
 
 
 def revise(
@@ -21,7 +20,7 @@ def revise(
     rename: Mapping[Hashable, str] | None = None,
     merge: Iterable[Sequence[Hashable]] = (),
     drop: Iterable[Hashable] = (),
-    matcher: str | Path | Matcher | None = None,
+    matcher: Matcher | None = None,
 ) -> Analysis:
     """Edit key points by their ids. The others stay as they are, and so does `result`.
 
@@ -58,7 +57,7 @@ def _check(result: Analysis, rename: Mapping, merge: list[Sequence[Hashable]], d
             raise ValueError(f"The new wording of {one!r} is blank.")
 
 
-def _renamed(result: Analysis, texts: Mapping[Hashable, str], matcher: str | Path | Matcher) -> Analysis:
+def _renamed(result: Analysis, texts: Mapping[Hashable, str], matcher: Matcher) -> Analysis:
     """Premises that came with a merged key point stay: its wording has not changed."""
     settings, before, pool = result.settings, result._pool, result._pool
     new = pool["key_point_id"].map(texts)
@@ -73,8 +72,8 @@ def _renamed(result: Analysis, texts: Mapping[Hashable, str], matcher: str | Pat
     own = nearest["key_point_id"].isin(ids).to_numpy()
     rows = np.flatnonzero(own | result.matches["key_point_id"].isna())
     least = THRESHOLDS["normal"] if settings["threshold"] is None else settings["threshold"]
-    target, scores, *_ = match_groups(
-        result.matches.iloc[rows], pool[changed], settings["by"], matcher, least
+    target, scores = match_pool(
+        Run(result._premises.iloc[rows], settings["by"]), pool[changed], matcher, least
     )
     # Without a threshold every nearest key point counts, so only a match may become one.
     taken = (scores >= least) | (own[rows] & (settings["threshold"] is not None))

@@ -1,14 +1,72 @@
-"""Key points that the user supplies."""
+"""`match`: counts the premises of key points that the user supplies."""
+
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from kpa_lib.analysis.groups import group_numbers
-from kpa_lib.pipeline.parts import take
-from kpa_lib.sources.premises import Premises, as_table, tidy
+from kpa_lib.analysis import Analysis
+from kpa_lib.analysis.groups import Grouping, group_numbers, shared_group_numbers
+from kpa_lib.analysis.thresholds import resolve_threshold
+from kpa_lib.matching import Matcher
+from kpa_lib.methods.assignment import assign
+from kpa_lib.methods.base import KeyPoint
+from kpa_lib.pipeline.run import Run, take
+from kpa_lib.sources.premises import Premises, as_premises, as_table, tidy
 
 
-def supplied_key_points(key_points: Premises, premises: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+def match(
+    premises: Premises,
+    key_points: Premises | Analysis,
+    *,
+    by: Grouping = "auto",
+    threshold: float | str = "normal",
+    matcher: Matcher = "default",
+) -> Analysis:
+    """Count the premises that make each of your own key points.
+
+    Args:
+        premises: As for `analyze`.
+        key_points: Strings, a table with a `text` column, or an earlier `Analysis`. Key points in a table
+            with the grouping columns apply to their own group; any others apply to every group.
+        by: The column or columns that make a group. `None` pools all premises. By default the premises are
+            grouped as the key points are: by the `Analysis`'s groups, by a table's `document`, or not at all.
+        threshold: The least probability that counts as a match: a number, `"strict"`, `"normal"` or
+            `"loose"`. With 0, every premise is matched.
+        matcher: `"default"`, `"cosine"`, an encoder's name, a fine-tuned matcher's folder or your own object.
+    """
+    least = resolve_threshold(threshold)
+    if isinstance(key_points, Analysis):
+        by, key_points = key_points.settings["by"] if by == "auto" else by, key_points.key_points
+    elif by == "auto":
+        by = "document" if isinstance(key_points, pd.DataFrame) and "document" in key_points else None
+    run = Run(as_premises(premises), by)
+    pool = _as_pool(key_points, run.table, run.by)
+    target, scores = match_pool(run, pool, matcher, least)
+    if (target < 0).all():
+        raise ValueError(f"No key point has the same {run.by} as any premise. To use them all, pass by=None.")
+    settings = {"method": "match", "matcher": matcher, "by": run.by, "threshold": least}
+    return run.result(pool, target, scores, settings | {"supplied": pool["key_point_id"].tolist()})
+
+
+def match_pool(run: Run, pool: pd.DataFrame, matcher: Matcher, threshold: float) -> tuple[np.ndarray, ...]:
+    """Each premise's nearest key point of its group (a position in `pool`, or -1) and its score."""
+    numbers, pool_numbers = shared_group_numbers(run.table, pool, run.by)
+    texts = tidy(pool["text"]).to_numpy()
+    order = np.argsort(texts, kind="stable")
+    options = pool.groupby(pool_numbers[order]).indices
+    offered = [order[options.get(numbers[part.rows[0]], [])] for part in run.parts]
+    jobs = [
+        partial(
+            assign, part.group, [KeyPoint(text, supplied=True) for text in texts[rows]], matcher, threshold
+        )
+        for part, rows in zip(run.parts, offered, strict=True)
+    ]
+    run.find(jobs, "Matching", matcher == "default")
+    return run.nearest(offered)
+
+
+def _as_pool(key_points: Premises, premises: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """The key points as a result lists them, with a row for each group of premises that they apply to."""
     pool = as_table(key_points, "key points", "key_point_id")
     pool = pool[tidy(pool["text"]) != ""]

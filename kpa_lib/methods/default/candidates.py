@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import compress
-from pathlib import Path
 
 import numpy as np
 
@@ -30,13 +29,13 @@ class Candidates:
     group: Group
     points: list[KeyPoint]
     merits: np.ndarray
-    matcher: str | Path | Matcher
+    matcher: Matcher
     threshold: float
     same: float
     """A candidate that makes a chosen point with this probability only repeats it."""
 
     @classmethod
-    def of(cls, group: Group, matcher: str | Path | Matcher, threshold: float, same: float) -> "Candidates":
+    def of(cls, group: Group, matcher: Matcher, threshold: float, same: float) -> "Candidates":
         said = [(row, claim) for row, text in enumerate(group.texts) for claim in claims(text)]
         # "They submit that" cannot be dropped if nothing says who they are.
         attributed = [(row, claim) for row, claim in said if speaker_of(claim, group.speakers[row]) != ""]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from itertools import compress
 from typing import ClassVar
 
 import numpy as np
@@ -14,10 +14,10 @@ from kpa_lib.matching import Matcher
 from kpa_lib.methods.assignment import assign
 from kpa_lib.methods.base import Finding, Group, KeyPoint
 from kpa_lib.methods.candidates import mutual_scores
-from kpa_lib.methods.checks import check_choice
+from kpa_lib.methods.checks import as_texts, check_choice
 from kpa_lib.methods.default.candidates import PLAUSIBLE, Candidates, speaker_of
 from kpa_lib.methods.default.cover import cover
-from kpa_lib.methods.default.hierarchy import parents
+from kpa_lib.methods.default.hierarchy import with_parents
 
 SAMPLE = 6000  # The most premises that key points are chosen from. All are matched afterwards.
 # With up to so many distinct premises, the cross-encoder has time for less likely pairs too.
@@ -49,15 +49,12 @@ class ClaimSelection:
     keep: Sequence[str] = ()
     generator: Generator | None = None
     threshold: float | str = "normal"
-    matcher: str | Path | Matcher = "default"
+    matcher: Matcher = "default"
 
     def __post_init__(self) -> None:
         check_choice(tuple(_GRANULARITY), granularity=self.granularity)
         resolve_threshold(self.threshold)
-        keep = (self.keep,) if isinstance(self.keep, str) else tuple(self.keep)
-        if not all(isinstance(text, str) and text.strip() for text in keep):
-            raise ValueError(f"keep takes key points as strings that are not blank, not {self.keep!r:.80}.")
-        object.__setattr__(self, "keep", tuple(dict.fromkeys(keep)))
+        object.__setattr__(self, "keep", as_texts("keep", self.keep, fewest=0))
 
     @property
     def thread_safe(self) -> bool:
@@ -71,13 +68,12 @@ class ClaimSelection:
         floor = PLAUSIBLE if len(group.texts) > _SMALL_GROUP else _SMALL_GROUP_FLOOR
         finding = assign(group, points, self.matcher, self.threshold, floor)
         # The cross-encoder has not seen the weakest pairs, so no later threshold may count them.
-        weak = finding.scores < min(PLAUSIBLE, resolve_threshold(self.threshold))
-        finding = replace(finding, nearest=np.where(weak, -1, finding.nearest))
+        finding.nearest[finding.scores < min(PLAUSIBLE, resolve_threshold(self.threshold))] = -1
         if self.granularity != "fine":
-            finding = self._absorbed(group, finding, floor)
+            self._absorb(group, finding, floor)
         points = [_with_speaker(*pair, group) for pair in zip(points, _members(finding), strict=True)]
         finding = replace(
-            finding, key_points=_with_parents(points, self.matcher) if self.hierarchy else points
+            finding, key_points=with_parents(points, self.matcher) if self.hierarchy else points
         )
         return self._reworded(group, finding, self.generator) if self.generator else finding
 
@@ -94,46 +90,37 @@ class ClaimSelection:
             points.append(replace(found.points[best], source=min(own, default=None), holders=own))
         return points
 
-    def _absorbed(self, group: Group, finding: Finding, floor: float) -> Finding:
+    def _absorb(self, group: Group, finding: Finding, floor: float) -> None:
         """A small key point gives up its premises if they all make one larger point as well."""
-        finding = replace(finding, nearest=finding.nearest.copy(), scores=finding.scores.copy())
         members = _members(finding)
-        offered = [replace(point, holders=(), supplied=True) for point in finding.key_points]
         for position, point in enumerate(finding.key_points):
             rows = members[position]
             larger = [other for other, theirs in enumerate(members) if len(theirs) > len(rows)]
             if larger and 0 < len(rows) <= _SMALL_POINT and not point.supplied:
-                moved = assign(
-                    group.take(rows), [offered[one] for one in larger], self.matcher, self.threshold, floor
-                )
+                offered = [replace(finding.key_points[other], holders=(), supplied=True) for other in larger]
+                moved = assign(group.take(rows), offered, self.matcher, self.threshold, floor)
                 if (moved.scores >= moved.threshold).all() and len(set(moved.nearest)) == 1:
                     finding.nearest[rows], finding.scores[rows] = larger[moved.nearest[0]], moved.scores
                     members = _members(finding)
-        return finding
 
     def _reworded(self, group: Group, finding: Finding, generator: Generator) -> Finding:
         """Besides passing the check on its words, a rewording must restate the key point."""
-        points, rows = list(finding.key_points), _members(finding)
-        own = [
-            position for position, point in enumerate(points) if len(rows[position]) and not point.supplied
-        ]
-        if not own:
-            return finding
-        old = [points[position].text for position in own]
-        members = [[group.texts[row] for row in rows[position]] for position in own]
-        new, notes = reword(old, members, generator)
-        agree = mutual_scores(old, new, self.matcher)
-        changed = {
-            a: b
-            for a, b, score in zip(old, new, agree, strict=True)
-            if a != b and score >= THRESHOLDS["loose"]
+        members = {
+            point.text: [group.texts[row] for row in rows]
+            for point, rows in zip(finding.key_points, _members(finding), strict=True)
+            if len(rows) and not point.supplied
         }
-        if refused := sum(a != b for a, b in zip(old, new, strict=True)) - len(changed):
+        old = list(members)
+        new, notes = reword(old, list(members.values()), generator) if old else ([], [])
+        differ, agree = np.not_equal(old, new), mutual_scores(old, new, self.matcher) >= THRESHOLDS["loose"]
+        if refused := (differ & ~agree).sum():
             notes.append(f"{refused} of {len(old)} rewordings made another point, and were turned down.")
-        for position, point in enumerate(points):
-            if point.text in changed:
-                point = replace(point, text=changed[point.text], source=None)
-            points[position] = replace(point, parent=point.parent and changed.get(point.parent, point.parent))
+        changed = dict(compress(zip(old, new, strict=True), differ & agree))
+        points = [
+            replace(point, text=changed[point.text], source=None) if point.text in changed else point
+            for point in finding.key_points
+        ]
+        points = [replace(one, parent=one.parent and changed.get(one.parent, one.parent)) for one in points]
         return replace(finding, key_points=points, notes=notes)
 
 
@@ -146,11 +133,6 @@ def _sample(group: Group) -> np.ndarray:
     """The texts to choose from: all of a small group; of a large one, the most repeated and a seeded draw."""
     draw = np.random.default_rng(0).random(len(group.texts)) / group.weights
     return np.sort(np.argsort(draw, kind="stable")[:SAMPLE])
-
-
-def _with_parents(points: list[KeyPoint], matcher: str | Path | Matcher) -> list[KeyPoint]:
-    above = parents([point.text for point in points], [point.speaker for point in points], matcher)
-    return [replace(point, parent=parent) for point, parent in zip(points, above, strict=True)]
 
 
 def _with_speaker(point: KeyPoint, members: np.ndarray, group: Group) -> KeyPoint:
