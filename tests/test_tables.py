@@ -425,3 +425,8 @@ def test_an_old_excel_workbook(data_dir):
 
 def test_a_quotation_mark_that_opens_a_cell_keeps_its_space(read):
     assert read("a.csv", 'id,text\n1,""" , it began."\n')["text"][0] == '" , it began.'
+
+
+def test_a_short_first_row_of_data_is_not_the_header(read):
+    with pytest.raises(ValueError, match="header is not evident"):
+        read("a.csv", "Unfair trial,premise\nThe judge was biased,main claim\n")

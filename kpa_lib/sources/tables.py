@@ -15,6 +15,7 @@ from kpa_lib.sources.tabular.grid import as_text, typed
 from kpa_lib.sources.tabular.header import Names, key
 from kpa_lib.sources.tabular.records import read_records
 from kpa_lib.sources.tabular.workbook import read_workbook
+from kpa_lib.vocabulary import SPEAKERS
 
 _TEXT_FORMATS = {
     ".csv": read_delimited,
@@ -32,7 +33,7 @@ _UNITS = ("premise", "argument", "sentence", "key_point")
 _TEXT_NAMES = ("texts", *(unit + ending for unit in _UNITS for ending in ("", "s", "_text")))
 _ID_NAMES = ("premise_id", "arg_id", "id")
 _KNOWN_NAMES = (*_ID_NAMES, "key_point_id", "document", "speaker", "topic")
-_SPEAKERS = {key(name): name for name in ("applicant", "government", "court", "earlier_body", "third_party")}
+_SPEAKERS = {key(name): name for name in SPEAKERS}
 
 
 def read_premises(
@@ -51,7 +52,7 @@ def read_premises(
         encoding: The encoding of a text file, such as `cp1250`. By default it is detected.
     """
     wanted = ("text", *_TEXT_NAMES) if text is None else (text,)
-    table = _read(path, Names(wanted, ("text", *_KNOWN_NAMES)), sheet, encoding)
+    table = _read(path, Names(("text", *_KNOWN_NAMES), wanted), sheet, encoding)
     with _naming(path):
         if (column := _text_column(table, text)) != "text":
             table = make_room(table, ["text"]).rename(columns={column: "text"})

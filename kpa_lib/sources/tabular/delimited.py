@@ -9,7 +9,7 @@ from itertools import islice
 import pandas as pd
 
 from kpa_lib.sources.tabular.grid import check_shape, clean, to_frame
-from kpa_lib.sources.tabular.header import HEAD, Names, Row, filled, find_header, is_labels, named_headers
+from kpa_lib.sources.tabular.header import HEAD, Names, Row, filled, find_header, is_labels, named_header
 
 _SEPARATORS = "\t;,|"
 _ONE_COLUMN = "\ud800"  # A separator that no decoded text holds.
@@ -21,7 +21,7 @@ def read_delimited(text: str, names: Names) -> pd.DataFrame:
     if declared := re.match(r'"?sep=([^ "\n])"?\s*$', lines[0], re.IGNORECASE):
         separator, text = declared[1], text[len(lines[0]) - 1 :]
     else:
-        separator = _named_separator(lines, names) or _regular_separator(lines)
+        separator = _named_separator(heads := _heads(lines), names) or _regular_separator(heads)
     numbered = dict(_rows(text, separator))
     rows = list(numbered.values())
     place = find_header(rows, names)
@@ -39,11 +39,11 @@ def read_delimited(text: str, names: Names) -> pd.DataFrame:
 def read_lines(text: str, names: Names) -> pd.DataFrame:
     """One row per filled line, unless the file is a table under another extension."""
     lines = _lines(text)
-    separator = _named_separator(lines, names)
-    if separator == "\t" or (separator and is_labels(_head(lines, separator)[0])):
+    separator = _named_separator(heads := _heads(lines), names)
+    if separator == "\t" or (separator and _is_table(heads[separator])):
         return read_delimited(text, names)
     rows = [[line.strip()] for line in lines if line.strip()]
-    return to_frame(rows, names, 0 if 0 in named_headers(rows, names) else -1)
+    return to_frame(rows, names, 0 if named_header(rows[:1], names) == 0 else -1)
 
 
 def _lines(text: str) -> list[str]:
@@ -83,35 +83,36 @@ def _is_unquoted(cell: str) -> bool:
     return cell.count('"') % 2 == 0 and not (cell.startswith('"') and cell.endswith('"'))
 
 
-def _head(lines: list[str], separator: str) -> list[Row]:
-    """The first filled rows, read leniently because the separator may be the wrong one."""
-    rows: list[Row] = []
-    with suppress(csv.Error):
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        rows.extend(islice(filter(None, map(clean, reader)), HEAD))
-    return rows
+def _heads(lines: list[str]) -> dict[str, list[Row]]:
+    """The first filled rows under each separator, read leniently because most are the wrong one."""
+    heads: dict[str, list[Row]] = {separator: [] for separator in _ONE_COLUMN + _SEPARATORS}
+    for separator, rows in heads.items():
+        with suppress(csv.Error):
+            reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+            rows.extend(islice(filter(None, map(clean, reader)), HEAD))
+    return heads
 
 
-def _named_separator(lines: list[str], names: Names) -> str | None:
-    """The separator that gives the header with the most expected names."""
+def _named_separator(heads: dict[str, list[Row]], names: Names) -> str | None:
+    """The separator whose header fits best. A lone name is a title if any separator reveals a table below."""
     fits = {}
-    for separator in _ONE_COLUMN + _SEPARATORS:
-        rows = _head(lines, separator)
-        if found := named_headers(rows, names):
-            header = rows[found[0]]
-            fits[separator] = (names.count(header), -names.rank(header), len(header))
+    for separator, rows in heads.items():
+        if (place := named_header(rows, names)) is not None:
+            fits[separator] = names.fit(rows[place]), len(rows[place])
     best = max(fits, key=fits.__getitem__, default=None)
-    # A lone name is a title if any separator reveals a header below it.
-    return None if best == _ONE_COLUMN and len(fits) <= len(_SEPARATORS) else best
+    return None if best == _ONE_COLUMN and fits.keys() != heads.keys() else best
 
 
-def _regular_separator(lines: list[str]) -> str:
+def _regular_separator(heads: dict[str, list[Row]]) -> str:
     """The separator that cuts most rows, and is not just the punctuation of sentences."""
-    top = list(islice(filter(str.strip, lines), HEAD))
     for separator in _SEPARATORS:
-        rows = _head(lines, separator)
-        unspaced = sum(bool(re.search(re.escape(separator) + r"\S", line)) for line in top) > len(top) / 2
+        rows, mark = heads[separator], re.compile(re.escape(separator) + r"\S")
+        unspaced = sum(bool(mark.search(line)) for (line,) in heads[_ONE_COLUMN]) > len(rows) / 2
         cut = sum(len(row) > 1 for row in rows) > len(rows) / 2
-        if cut and (unspaced or separator == "\t" or is_labels(rows[0])):
+        if cut and (unspaced or separator == "\t" or _is_table(rows)):
             return separator
     return _ONE_COLUMN
+
+
+def _is_table(rows: list[Row]) -> bool:
+    return len(filled(rows[0])) > 1 and is_labels(rows[0])

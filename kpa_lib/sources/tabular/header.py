@@ -1,36 +1,31 @@
-"""Which row is the header. The rows above it are titles."""
+"""Which row is the header: the one near the top that names the most columns. The rows above are titles."""
 
 import unicodedata
 from collections.abc import Sequence
 from itertools import zip_longest
-from statistics import mode
+from statistics import fmean, mode
 from typing import Any
 
 HEAD = 50  # The header is among this many filled rows.
-_LABEL_WORDS = 4  # The longest name of a column, as against a sentence.
-_LONE_LABEL_WORDS = 2  # The same where there is no second column to go by.
+_LABEL_WORDS, _LONE_LABEL_WORDS = 4, 2  # The longest name of a column: beside others, and alone.
 
 Row = list[Any]  # A blank cell is None.
 
 
 class Names:
-    """The columns to expect. The `wanted` ones, the most telling first, mark the header."""
+    """The columns to expect, the most telling first. `texts` are the names that the text column may have."""
 
-    def __init__(self, wanted: Sequence[str], others: Sequence[str] = ()) -> None:
-        self.wanted = [key(name) for name in wanted]
-        self.known = (*wanted, *others)
+    def __init__(self, others: Sequence[str], texts: Sequence[str] = ()) -> None:
+        self.known, self.texts = (*texts, *others), set(map(key, texts))
         self.spelling = {key(name): name for name in reversed(self.known)}
 
     def spell(self, label: Any) -> str:
         return label if label in self.known else self.spelling.get(key(label), str(label))
 
-    def count(self, row: Row) -> int:
-        return len(self.spelling.keys() & map(key, filled(row)))
-
-    def rank(self, row: Row) -> int:
-        """0 for a row with the most telling name, and so on."""
-        keys = set(map(key, filled(row)))
-        return next((rank for rank, name in enumerate(self.wanted) if name in keys), len(self.wanted))
+    def fit(self, row: Row) -> tuple[int, int, int]:
+        """How many of the names a row holds, how telling the best is (at most 0), and its width."""
+        places = {self.known.index(name) for name in map(self.spell, filled(row)) if name in self.known}
+        return len(places), -min(places, default=len(self.known)), len(filled(row))
 
 
 def key(name: Any) -> str:
@@ -42,40 +37,41 @@ def filled(row: Row) -> Row:
     return [cell for cell in row if cell is not None]
 
 
-def is_labels(row: Row) -> bool:
-    return len(filled(row)) > 1 and all(map(_is_label, filled(row)))
+def is_labels(row: Row, words: int = _LABEL_WORDS) -> bool:
+    """Whether every cell reads as the name of a column."""
+    return all(
+        isinstance(cell, str) and len(cell.split()) <= words and cell[-1] not in ".!?" and not cell.isdigit()
+        for cell in filled(row)
+    )
 
 
-def named_headers(rows: Sequence[Row], names: Names) -> list[int]:
-    """The rows that could be the header by their names, the likeliest first."""
+def named_header(rows: Sequence[Row], names: Names) -> int | None:
+    """The place of the row that best fits the names, if any does."""
     top = rows[:HEAD]
-    found = [
-        place for place in range(len(top)) if _is_header(top[place], top[:place], top[place + 1 :], names)
-    ]
-    return sorted(found, key=lambda place: (-names.count(top[place]), names.rank(top[place])))
+    found = [place for place, row in enumerate(top) if _names_columns(row, top[place + 1 :], names)]
+    return max(found, key=lambda place: names.fit(top[place]), default=None)
 
 
 def find_header(rows: Sequence[Row], names: Names) -> int:
-    """Where the header stands, or -1 for a single column that has none."""
+    """Where the header stands, or -1 for a single column that has none. A doubt is an error."""
     if not rows:
         raise ValueError("It has no rows of data.")
-    widths = [len(filled(row)) for row in rows[:HEAD]]
-    if found := named_headers(rows, names):
-        place, header = found[0], rows[found[0]]
-        rival = min(found) < place - 1 and names.count(rows[min(found)]) == names.count(header)
-        in_a_list = max(widths) == 1 and (names.rank(header) > 0 or any(map(_has_sentence, rows[:place])))
-        unclear = place > 0 and (rival or in_a_list) and names.known[0] not in header
-    elif max(widths) > 1:
+    place, widths = named_header(rows, names), [len(filled(row)) for row in rows[:HEAD]]
+    if max(widths) > 1 and place is None:  # The first full row. pandas leaves its index unnamed.
         usual = mode(width for width in widths if width > 1)
-        # A header may leave one column, such as pandas' index, without a name.
-        place = next(
-            n
-            for n, width in enumerate(widths)
-            if width >= usual or (width == usual - 1 and is_labels(rows[n]))
+        place = next(n for n, width in enumerate(widths) if width + (rows[n][0] is None) >= usual)
+        unclear = not is_labels(rows[place]) or bool(
+            names.texts & set(map(key, filled(rows[place]))) - {"text"}
         )
-        unclear = names.rank(rows[place]) < len(names.wanted) or _has_sentence(rows[place])
-    else:
-        place, unclear = -1, _is_label(filled(rows[0])[0], _LONE_LABEL_WORDS)
+    elif place is None:
+        place, unclear = -1, is_labels(rows[0], _LONE_LABEL_WORDS)
+    else:  # In a single column, the rows above may be premises, and the name a short one.
+        above = [str(filled(row)[0]) for row in rows[:place]]
+        in_a_list = any(cell.endswith(".") for cell in above) or any(
+            key(c) in names.texts for c in above[:-1]
+        )
+        weak = names.fit(rows[place])[1] < 0 or (in_a_list and names.known[0] not in rows[place])
+        unclear = max(widths) == 1 and place > 0 and weak
     if unclear:
         raise ValueError(
             f"The header is not evident: {filled(rows[max(place, 0)])} may be a row of data. Make the "
@@ -84,27 +80,14 @@ def find_header(rows: Sequence[Row], names: Names) -> int:
     return place
 
 
-def _is_header(row: Row, above: Sequence[Row], below: Sequence[Row], names: Names) -> bool:
-    """Whether a wanted name heads a column, and is neither a title nor a value in a row of data."""
-    width, rank = len(filled(row)), names.rank(row)
-    is_title = width == 1 and rank > 0 and is_labels(next((r for r in below if len(filled(r)) > 1), []))
-    if rank == len(names.wanted) or is_title:
+def _names_columns(row: Row, below: Sequence[Row], names: Names) -> bool:
+    """One name alone may be a value ("premise") or a title ("Premises"), so it must stand over texts."""
+    count, best, width = names.fit(row)
+    if count != 1 or not names.texts:
+        return count > 0
+    if width == 1 and best < 0 and any(len(filled(other)) > 1 and is_labels(other) for other in below):
         return False
-    columns = list(zip_longest(row, *(other for other in below if filled(other) != filled(row))))
-    longest = max(columns, key=lambda column: sum(len(str(cell or "")) for cell in column[1:]))
-    if (below and key(longest[0]) in names.wanted) or names.count(row) == width > 1:
-        return True
-    is_value = any(key(name) in names.wanted and name in cells for name, *cells in columns)
-    is_prose = _has_sentence(row) and key(row[0]) not in names.wanted
-    evident = (rank == 0 and not is_prose) or names.count(row) > 1 or _is_label(longest[0], _LONE_LABEL_WORDS)
-    return evident and not is_value and all(len(filled(title)) < width for title in above)
-
-
-def _is_label(cell: Any, words: int = _LABEL_WORDS) -> bool:
-    return (
-        isinstance(cell, str) and len(cell.split()) <= words and cell[-1] not in ".!?" and not cell.isdigit()
-    )
-
-
-def _has_sentence(row: Row) -> bool:
-    return any(isinstance(c, str) and c.endswith(".") and len(c.split()) >= _LABEL_WORDS for c in row)
+    columns = list(zip_longest(row, *below))
+    words = [fmean([len(str(cell).split()) for cell in filled(cells)] or [0]) for _, *cells in columns]
+    least = min(max(words), _LONE_LABEL_WORDS + 1) if below or width == 1 else 1
+    return any(key(name) in names.texts and n >= least for (name, *_), n in zip(columns, words, strict=True))

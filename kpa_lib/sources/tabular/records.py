@@ -64,9 +64,7 @@ def _records(value: Any, names: Names) -> list[Any]:
         return [beside | _record(record, names) for record in lists[nested[0]]]
     if len(lists) == len(parts):  # {column: [cell, ...]}
         if len(set(map(len, parts))) > 1:
-            raise ValueError(
-                f"Its lists {list(lists)} differ in length, so they are not the columns of a table."
-            )
+            raise ValueError(f"Its lists {list(lists)} differ in length, so they are not a table's columns.")
         return [dict(zip(lists, row, strict=True)) for row in zip(*parts, strict=True)]
     if len(lists) == 1 and not any(key(name) == "text" for name in value.keys() - lists.keys()):
         [(name, part)] = lists.items()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import ZipFile
@@ -27,19 +27,14 @@ def survey(path: Path, sheet: str | None) -> dict[str, Facts]:
         if file.read(2) != b"PK":  # An .xls file may hold a zipped theme, which misleads is_zipfile.
             return {}
     with ZipFile(path) as archive:
-        return (
-            _survey_ods(archive)
-            if "content.xml" in archive.namelist()
-            else dict(_survey_xlsx(archive, sheet))
-        )
+        is_ods = "content.xml" in archive.namelist()
+        return _survey_ods(archive) if is_ods else dict(_survey_xlsx(archive, sheet))
 
 
 def _survey_ods(archive: ZipFile) -> dict[str, Facts]:
     facts: dict[str, Facts] = {}
     number = width = 0
-    for _, row in etree.iterparse(
-        archive.open("content.xml"), tag=_ODS + "table-row", resolve_entities=False
-    ):
+    for row in _elements(archive, "content.xml", "table-row"):
         title = row.xpath("string(ancestor::*[local-name()='table']/@*[local-name()='name'])")
         if title not in facts:  # calamine loads every sheet of an .ods file, so none is left out.
             facts[title], number, width = Facts({}, lists_merged_cells=False), 0, 0
@@ -48,26 +43,15 @@ def _survey_ods(archive: ZipFile) -> dict[str, Facts]:
             column += int(cell.get(_ODS + "number-columns-repeated", 1))
             if has_value := any(name.endswith("value-type") for name in cell.attrib) or len(cell):
                 check_shape(number, number * (width := max(width, column)))
-            if (
-                cell.get(_ODS + "number-rows-spanned", "1") != "1"
-                or cell.get(_ODS + "formula")
-                and not has_value
-            ):
+            merged = cell.get(_ODS + "number-rows-spanned", "1") != "1"
+            if merged or (cell.get(_ODS + "formula") and not has_value):
                 fault = f"Row {number} has a cell merged downwards, or an unsaved formula. Save it as .xlsx."
                 facts[title] = facts[title]._replace(fault=fault)
-        row.clear()
     return facts
 
 
 def _survey_xlsx(archive: ZipFile, sheet: str | None) -> Iterator[tuple[str, Facts]]:
-    parts = {Path(name).name.lower(): name for name in archive.namelist()}
-
-    def elements(part: str, tag: str) -> Iterator[Any]:
-        if name := parts.get(Path(part).name.lower()):
-            for _, element in etree.iterparse(archive.open(name), tag="{*}" + tag, resolve_entities=False):
-                yield element
-                element.clear()
-
+    elements = partial(_elements, archive)
     links = {link.get("Id"): link.get("Target") for link in elements("workbook.xml.rels", "Relationship")}
     codes = {code.get("numFmtId"): code.get("formatCode", "") for code in elements("styles.xml", "numFmt")}
     styles = [codes.get(xf.get("numFmtId"), "") for xfs in elements("styles.xml", "cellXfs") for xf in xfs]
@@ -101,6 +85,15 @@ def _survey_xlsx(archive: ZipFile, sheet: str | None) -> Iterator[tuple[str, Fac
         if characters > MAX_UNPACKED_BYTES:  # One long text can stand behind any number of cells.
             raise ValueError(f"Its cells are past the limit of {MAX_UNPACKED_BYTES:,} characters in all.")
         yield title, Facts(padded, fault)
+
+
+def _elements(archive: ZipFile, part: str, tag: str) -> Iterator[Any]:
+    """The elements of a part, one at a time. Programs differ in the folders and the case of its name."""
+    parts = {Path(name).name.lower(): name for name in reversed(archive.namelist())}
+    if name := part if part in archive.namelist() else parts.get(Path(part).name.lower()):
+        for _, element in etree.iterparse(archive.open(name), tag="{*}" + tag, resolve_entities=False):
+            yield element
+            element.clear()
 
 
 @cache

@@ -10,7 +10,7 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from kpa_lib.sources.tabular.grid import check_shape, clean, to_frame
-from kpa_lib.sources.tabular.header import Names, Row, named_headers
+from kpa_lib.sources.tabular.header import Names, Row, named_header
 from kpa_lib.sources.tabular.sheet_xml import Facts, survey
 
 _SHOWN = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
@@ -30,9 +30,9 @@ def read_workbook(path: Path, names: Names, sheet: str | None) -> pd.DataFrame:
         raise ValueError(f"It is not an Excel workbook, or is damaged or has a password: {error}") from None
     fits: dict[int, list[str]] = {}
     for title, rows in sheets.items():
-        ranks = [names.rank(rows[place]) for place in named_headers(rows, names)]
+        place = named_header(rows, names)
         if rows or facts[title].fault:
-            fits.setdefault(min(ranks, default=len(names.wanted)), []).append(title)
+            fits.setdefault(-names.fit([] if place is None else rows[place])[1], []).append(title)
     if not fits:
         raise ValueError("It has no rows of data.")
     if len(best := fits[min(fits)]) > 1:
