@@ -16,8 +16,7 @@ from kpa_lib.analysis.thresholds import THRESHOLDS
 from kpa_lib.methods import resolve_method
 from kpa_lib.runtime.files import replacing, writable
 from kpa_lib.views.labels import plural, printable
-from kpa_lib.views.outline import headline
-from kpa_lib.views.text import as_text
+from kpa_lib.views.outline import as_text, headline
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson")
 _FLAGS = {
@@ -116,9 +115,8 @@ def _parser() -> argparse.ArgumentParser:
     add("inputs", nargs="+", type=Path, metavar="INPUT", help="judgments, a folder of them, or one table")
     formats = f"write {', '.join(_WRITERS)} instead of printing; repeatable"
     add("--out", action="append", default=[], type=Path, metavar="FILE", help=formats)
-    add(
-        "--by", action="extend", nargs="+", metavar="COLUMN", help="what makes a group; 'none' pools them all"
-    )
+    groups = "what makes a group; 'none' pools them all"
+    add("--by", action="extend", nargs="+", metavar="COLUMN", help=groups)
     add("--text", metavar="COLUMN", help="the table's column of premises")
     add("--sheet", help="the workbook's sheet of premises")
     add("--encoding", help="of every text file, such as cp1250; detected by default")
@@ -133,12 +131,9 @@ def _parser() -> argparse.ArgumentParser:
     analyze.add_argument("--max-key-points", type=int, metavar="N", help="the most that a group may have")
     analyze.set_defaults(key_points=None)
     match = commands.add_parser("match", parents=[shared], help="count your own key points")
-    match.add_argument(
-        "--key-points", required=True, type=Path, metavar="FILE", help="a table, or one on each line"
-    )
-    match.add_argument(
-        "--threshold", default="normal", type=threshold, help=f"0 to 1, {', '.join(THRESHOLDS)}"
-    )
+    add = match.add_argument
+    add("--key-points", required=True, type=Path, metavar="FILE", help="a table, or one on each line")
+    add("--threshold", default="normal", type=threshold, help=f"0 to 1, {', '.join(THRESHOLDS)}")
     return parser
 
 

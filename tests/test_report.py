@@ -4,7 +4,7 @@ import analyses
 import pytest
 from playwright.sync_api import sync_playwright
 
-from kpa_lib.views.text import as_text
+from kpa_lib.views.outline import as_text
 
 
 @pytest.fixture(scope="module")

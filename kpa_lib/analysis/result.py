@@ -1,13 +1,16 @@
-"""The result of an analysis."""
+"""The result of an analysis, and the counting that makes it."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from kpa_lib.analysis.counting import count
-from kpa_lib.analysis.thresholds import resolve_threshold
+from kpa_lib.analysis.groups import shared_group_numbers
+from kpa_lib.analysis.thresholds import MIN_COUNT, resolve_threshold
+
+_COLUMNS = ["text", "count", "share", "documents", "speaker", "source_id", "parent"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,19 +82,54 @@ class Analysis:
         save_analysis(self, path)
 
     def __repr__(self) -> str:
-        from kpa_lib.views.text import as_text
+        from kpa_lib.views.outline import as_text
 
         return as_text(self)
 
     def _repr_html_(self) -> str:
-        from kpa_lib.views.report import notebook_html
+        from kpa_lib.views.report import as_html
 
-        return notebook_html(self)
+        return as_html(self, page=False)
 
 
 def tally(
     premises: pd.DataFrame, pool: pd.DataFrame, nearest: pd.DataFrame, settings: dict[str, Any]
 ) -> Analysis:
-    """The `Analysis` of the key points in `pool`, given each premise's nearest."""
-    key_points, matches, reserve = count(premises, pool, nearest, settings)
+    """The `Analysis` of the key points in `pool`, given each premise's nearest.
+
+    The counts decide which are shown. One that the user supplied (`settings["supplied"]` lists their ids) is
+    shown whatever its count.
+    """
+    by, threshold, best = settings["by"], settings["threshold"], with_merges(nearest, settings)
+    target = pd.Index(pool["key_point_id"]).get_indexer(best["key_point_id"])
+    if threshold is not None:
+        target[~(best["score"].to_numpy() >= threshold)] = -1
+    matched = target >= 0
+    premise_group, pool_group = shared_group_numbers(premises, pool, by)
+
+    counts = np.bincount(target[matched], minlength=len(pool))
+    sizes = np.bincount(premise_group, minlength=pool_group.max(initial=0) + 1)[pool_group]
+    pool = pool.assign(count=counts, share=counts / np.maximum(sizes, 1))
+    if "document" in premises and "document" not in by:
+        documents = premises["document"][matched].groupby(target[matched]).nunique()
+        pool["documents"] = documents.reindex(pool.index, fill_value=0).astype(int)
+    pool = pool[[column for column in dict.fromkeys(["key_point_id", *by, *_COLUMNS]) if column in pool]]
+
+    supplied = pool["key_point_id"].isin(settings["supplied"]).to_numpy()
+    order = pd.DataFrame({"group": pool_group, "rank": -counts, "text": pool["text"]})
+    order = order.sort_values(["group", "rank", "text"])
+    eligible = order[(supplied | (counts >= MIN_COUNT))[order.index]]
+    if limit := settings.get("max_key_points"):
+        eligible = eligible.sort_values("group", key=lambda group: ~supplied[group.index], kind="stable")
+        eligible = eligible[supplied[eligible.index] | (eligible.groupby("group").cumcount() < limit)]
+    kept = order.index.isin(eligible.index)
+
+    matched &= np.isin(target, eligible.index)
+    matches = premises.assign(**{name: best[name].where(matched) for name in ("key_point_id", "score")})
+    key_points, reserve = (pool.loc[order.index[rows]].reset_index(drop=True) for rows in (kept, ~kept))
     return Analysis(key_points, matches, settings, nearest, reserve)
+
+
+def with_merges(nearest: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
+    """`nearest`, with the id of each merged key point replaced by the id that it counts for."""
+    return nearest.replace({"key_point_id": settings["merged"]}) if settings.get("merged") else nearest

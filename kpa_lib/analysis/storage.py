@@ -81,11 +81,8 @@ def _encode_column(name: Any, column: pd.Series) -> dict[str, Any]:
     saved = {"name": _encode(name), "dtype": str(column.dtype)}
     if isinstance(column.dtype, pd.CategoricalDtype):
         categories = _encode_column(name, pd.Series(column.cat.categories))
-        return saved | {
-            "categories": categories,
-            "ordered": column.cat.ordered,
-            "values": list(column.cat.codes),
-        }
+        codes = list(column.cat.codes)
+        return saved | {"categories": categories, "ordered": column.cat.ordered, "values": codes}
     if column.dtype != object:
         column = column.astype(str) if isinstance(column.dtype, pd.PeriodDtype) else column
         column = column.astype(object).where(column.notna(), None)
@@ -135,9 +132,6 @@ def _decode(value: Any) -> Any:
     [(tag, content)] = value.items()
     if tag in _AS_TEXT:
         return _AS_TEXT[tag][1](content)
-    builders: dict[str, Callable] = {
-        "tuple": tuple,
-        "dict": dict,
-        "interval": lambda ends: pd.Interval(*ends),
-    }
-    return builders[tag](_decode(content))
+    if tag == "interval":
+        return pd.Interval(*_decode(content))
+    return {"tuple": tuple, "dict": dict}[tag](_decode(content))

@@ -98,9 +98,8 @@ def score_blind_sheet(
         own = items[items["system"] == str(name)]
         matches, points = (own[own["question"] == question] for question in ("match", "usable"))
         row = {"pairs": matches["right"].count(), **_proportion("precision", matches["right"])}
-        row["correct_coverage"] = (
-            row["precision"] * len(matches) / len(result.matches) if len(matches) else 0.0
-        )
+        correct = row["precision"] * len(matches)
+        row["correct_coverage"] = correct / len(result.matches) if len(matches) else 0.0
         row |= {"key_points": points["right"].count(), **_proportion("usable", points["right"])}
         rows[name] = row | {"suggested_threshold": _threshold(matches, target)}
     return pd.DataFrame(rows.values(), pd.Index(list(rows), name="method"))
@@ -112,10 +111,8 @@ def _systems(results: Analysis | Mapping[str, Analysis]) -> Mapping[str, Analysi
 
 def _items(results: Analysis | Mapping[str, Analysis]) -> pd.DataFrame:
     """Everything that could be asked about each system, with its code."""
-    items = pd.concat(
-        [_questions(result).assign(system=str(name)) for name, result in _systems(results).items()],
-        ignore_index=True,
-    ).sort_values("score")
+    questions = [_questions(result).assign(system=str(name)) for name, result in _systems(results).items()]
+    items = pd.concat(questions, ignore_index=True).sort_values("score")
     shown = ["system", "question", "speaker", "key_point", "premise"]
     parts = items[shown].assign(copy=items.groupby(shown).cumcount())
     return items.assign(item=[f"Q{_digest(*row)}" for row in parts.itertuples(index=False)])
@@ -124,12 +121,10 @@ def _items(results: Analysis | Mapping[str, Analysis]) -> pd.DataFrame:
 def _questions(result: Analysis) -> pd.DataFrame:
     points, matches = result.key_points.set_index("key_point_id"), result.matches
     texts = tidy(matches["text"])
-    points = pd.DataFrame(
-        {
-            "speaker": points["speaker"].astype(object).map(speaker_name),
-            "key_point": tidy(points["text"]),
-            "source": texts.set_axis(matches["premise_id"]).reindex(points["source_id"]).to_numpy(),
-        }
+    points = pd.DataFrame(index=points.index).assign(
+        speaker=points["speaker"].astype(object).map(speaker_name),
+        key_point=tidy(points["text"]),
+        source=texts.set_axis(matches["premise_id"]).reindex(points["source_id"]).to_numpy(),
     )
     pairs = points.reindex(matches["key_point_id"]).set_axis(matches.index)
     pairs = pairs.assign(premise=texts, score=matches["score"])[matches["key_point_id"].notna()]
@@ -156,11 +151,9 @@ def _answers(path: str | Path) -> pd.Series:
 def _proportion(name: str, right: pd.Series) -> dict[str, float]:
     from scipy.stats import binomtest
 
-    low, high = (
-        binomtest(int(right.sum()), right.count()).proportion_ci(method="wilson")
-        if right.count()
-        else (np.nan, np.nan)
-    )
+    low = high = np.nan
+    if right.count():
+        low, high = binomtest(int(right.sum()), right.count()).proportion_ci(method="wilson")
     return {name: right.mean(), f"{name}_low": low, f"{name}_high": high}
 
 

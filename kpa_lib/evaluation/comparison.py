@@ -21,30 +21,26 @@ def compare(results: Mapping[str, Analysis]) -> pd.DataFrame:
     - `redundancy`: the mean cosine between a key point and the most similar other one of its group.
     - `seconds`: how long the analysis took.
     """
-    return pd.DataFrame(
-        [_measures(result) for result in named(results).values()], pd.Index(list(results), name="method")
-    )
+    rows = [_measures(result) for result in named(results).values()]
+    return pd.DataFrame(rows, pd.Index(list(results), name="method"))
 
 
 def named(results: Mapping[str, Analysis]) -> Mapping[str, Analysis]:
     """`results`, once it is known to be a dict of analyses."""
-    if not (
-        isinstance(results, Mapping) and results and all(isinstance(r, Analysis) for r in results.values())
-    ):
-        raise TypeError('Expected a dict of names and analyses, such as {"I": one, "II": two}.')
-    return results
+    if isinstance(results, Mapping) and results and all(isinstance(r, Analysis) for r in results.values()):
+        return results
+    raise TypeError('Expected a dict of names and analyses, such as {"I": one, "II": two}.')
 
 
 def _measures(result: Analysis) -> dict[str, float]:
     matches = result.matches
     judgments = group_numbers(matches, ["document"] if "document" in matches else result.settings["by"])
+    words = [len(text.split()) for text in result.key_points["text"]]
     return {
         "key_points": len(result.key_points),
         "judgments_without": int((matches["key_point_id"].groupby(judgments).count() == 0).sum()),
         "coverage": result.coverage,
-        "median_words": pd.Series(
-            [len(text.split()) for text in result.key_points["text"]], dtype=float
-        ).median(),
+        "median_words": pd.Series(words, dtype=float).median(),
         "redundancy": _redundancy(result),
         "seconds": result.settings.get("seconds", np.nan),
     }

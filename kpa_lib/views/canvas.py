@@ -16,18 +16,21 @@ INK, SOFT, RULE = "#1F252C", "#5C636B", "#E3E6EA"
 TEXT, SMALL = 9, 8
 _LINE_INCHES, _ROW_GAP_INCHES, _MARGIN_INCHES = 0.135, 0.1, 1.2  # Heights in a chart with rows of text.
 _CHARACTERS_PER_INCH = 16  # In small print.
+_X_CHARACTERS, _Y_CHARACTERS, _LEGEND_CHARACTERS = 80, 60, 36  # In a line of each kind of label.
+_POINT_CHARACTERS, _PARENT_CHARACTERS, _GROUP_CHARACTERS = 74, 60, 40
+_PRINT_DPI, _NOTEBOOK_DPI = 300, 110
 
 
 class PaperFigure(Figure):
     """A figure that shows in a notebook without pyplot, and saves at print quality."""
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
-        with matplotlib.rc_context({"savefig.dpi": 300, "pdf.fonttype": 42, "svg.hashsalt": "kpa"}):
+        with matplotlib.rc_context({"savefig.dpi": _PRINT_DPI, "pdf.fonttype": 42, "svg.hashsalt": "kpa"}):
             super().savefig(*args, **kwargs)
 
     def _repr_png_(self) -> bytes:
         image = io.BytesIO()
-        self.savefig(image, format="png", dpi=110)
+        self.savefig(image, format="png", dpi=_NOTEBOOK_DPI)
         return image.getvalue()
 
 
@@ -39,8 +42,8 @@ def chart(x: str = "", y: str = "", size: tuple[float, float] = (5.2, 3.6)) -> t
     axes.spines[:].set_color(SOFT)
     axes.tick_params(color=SOFT, labelcolor=INK, labelsize=SMALL)
     axes.set_axisbelow(True)
-    axes.set_xlabel(plain(x, 80), size=TEXT, color=INK)
-    axes.set_ylabel(plain(y, 60), size=TEXT, color=INK)
+    axes.set_xlabel(plain(x, _X_CHARACTERS), size=TEXT, color=INK)
+    axes.set_ylabel(plain(y, _Y_CHARACTERS), size=TEXT, color=INK)
     return figure, axes
 
 
@@ -75,11 +78,9 @@ def footnote(figure: Figure, notes: Sequence[str], limit: int = 3) -> None:
         figure.supxlabel(text, x=0.01, ha="left", size=SMALL - 0.5, color=SOFT, linespacing=1.4)
 
 
-def legend(
-    axes: Axes, handles: Sequence[Any], names: Sequence[Any], columns: int, below: bool = False
-) -> None:
+def legend(axes: Axes, handles: list, names: list, columns: int, below: bool = False) -> None:
     """A legend above the figure's plot, or below these axes alone."""
-    labels = [plain(name, 36, 2) for name in names]
+    labels = [plain(name, _LEGEND_CHARACTERS, 2) for name in names]
     style: dict[str, Any] = {"ncols": columns, "frameon": False, "fontsize": SMALL, "columnspacing": 1.2}
     if below:
         axes.legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, 0), **style)
@@ -87,13 +88,14 @@ def legend(
         axes.figure.legend(handles, labels, loc="outside upper right", **style)
 
 
-def plain(value: Any, width: int = 60, lines: int = 1) -> str:
+def plain(value: Any, width: int, lines: int = 1) -> str:
     """Any value as wrapped text that matplotlib will not take for mathematics."""
     wrapped = textwrap.wrap(line(value), width, max_lines=lines, placeholder="…")
     return "\n".join(wrapped).replace("$", r"\$")
 
 
 def _point_label(point: Point) -> str:
-    details = ", ".join(filter(None, [line(point.group, 40), point.details]))
-    parts = [plain(f"{line(point.parent, 60)} ›", 66) if point.parent else "", plain(point.text, 74, 3)]
-    return "\n".join(filter(None, [*parts, plain(f"({details})", 76) if details else ""]))
+    details = ", ".join(filter(None, [line(point.group, _GROUP_CHARACTERS), point.details]))
+    above = plain(f"{line(point.parent, _PARENT_CHARACTERS)} ›", _POINT_CHARACTERS) if point.parent else ""
+    below = plain(f"({details})", _POINT_CHARACTERS + len("()")) if details else ""
+    return "\n".join(filter(None, [above, plain(point.text, _POINT_CHARACTERS, 3), below]))

@@ -1,14 +1,19 @@
-"""An `Analysis` in reading order: groups, general points and key points."""
+"""An `Analysis` in reading order: groups, general points and key points. Also as plain text."""
 
+import textwrap
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kpa_lib.analysis import Analysis
 from kpa_lib.analysis.groups import shared_group_numbers
 from kpa_lib.views.labels import UNKNOWN, line, plural, speaker_name
+
+_WIDTH = 100  # Characters in a line of plain text.
+SHORT_CHARACTERS, _SHORT_NOTES, _SHORT_POINTS_PER_GROUP = 300, 5, 4  # For an outline with a limit.
 
 
 @dataclass(frozen=True)
@@ -17,59 +22,39 @@ class Point:
     text: str
     count: int
     share: float
-    speaker: str
-    documents: str
+    details: str  # Who makes the point and in how many documents, as far as that is known.
     parent: str
     group: str
 
-    @property
-    def details(self) -> str:
-        """Who makes the point and in how many documents, as far as that is known."""
-        return ", ".join(filter(None, [self.speaker, self.documents]))
 
-
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     label: str
     size: int
     points: list[Point]
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(NamedTuple):
     sections: list[Section]
     notes: list[str]
-    omitted: str
-    """What a limit left out, in words."""
-
-
-def groups(result: Analysis) -> tuple[np.ndarray, np.ndarray]:
-    """The number of each premise's group, and of each key point's."""
-    return shared_group_numbers(result.matches, result.key_points, result.settings["by"])
+    omitted: str  # What a limit left out, in words.
 
 
 def points(result: Analysis, width: int | None = None) -> list[Point]:
     """The rows of `key_points`, ready to show."""
-    by = result.settings["by"]
-    return [
-        Point(
-            row["key_point_id"],
-            line(row["text"], width),
-            row["count"],
-            row["share"],
-            line(speaker_name(row.get("speaker")), width),
-            plural(row["documents"], "document") if "documents" in row else "",
-            line(row.get("parent"), width),
-            line(_label(row, by), width),
-        )
-        for row in result.key_points.to_dict("records")
-    ]
+    shown = []
+    for row in result.key_points.to_dict("records"):
+        documents = plural(row["documents"], "document") if "documents" in row else ""
+        details = ", ".join(filter(None, [line(speaker_name(row.get("speaker")), width), documents]))
+        text, parent = line(row["text"], width), line(row.get("parent"), width)
+        group = line(_label(row, result.settings["by"]), width)
+        shown.append(Point(row["key_point_id"], text, row["count"], row["share"], details, parent, group))
+    return shown
 
 
 def outline(result: Analysis, limit: int | None = None) -> Outline:
     """Every group with its key points. With a `limit`, about that many key points from the first groups."""
-    by, width = result.settings["by"], 300 if limit else None
-    premise_group, point_group = groups(result)
+    by, width = result.settings["by"], SHORT_CHARACTERS if limit else None
+    premise_group, point_group = shared_group_numbers(result.matches, result.key_points, by)
     members: dict[int, list[Point]] = {}
     for number, point in zip(point_group, points(result, width), strict=True):
         members.setdefault(number, []).append(point)
@@ -83,8 +68,10 @@ def outline(result: Analysis, limit: int | None = None) -> Outline:
 
     shown, shown_notes, each = sections, notes, None
     if limit:
-        shown = sorted(sections, key=lambda section: not section.points)[: max(1, limit // 4)]
-        shown_notes = notes[:5]
+        shown = sorted(sections, key=lambda section: not section.points)[
+            : max(1, limit // _SHORT_POINTS_PER_GROUP)
+        ]
+        shown_notes = notes[:_SHORT_NOTES]
         if len(result.key_points) > limit:
             each = limit // sum(bool(section.points) for section in shown)
     shown = [Section(section.label, section.size, _by_parent(section.points[:each])) for section in shown]
@@ -96,14 +83,33 @@ def outline(result: Analysis, limit: int | None = None) -> Outline:
     return Outline(shown, shown_notes, ", ".join(plural(n, noun) for noun, n in left.items() if n))
 
 
+def as_text(result: Analysis, limit: int | None = 30) -> str:
+    """Each group's key points with their count and share: at most `limit` of them, or all with `None`."""
+    shown = outline(result, limit)
+    lines = [headline(result)]
+    for section in shown.sections:
+        lines += ["", f"{section.label} ({plural(section.size, 'premise')})"] if section.label else [""]
+        for parent, points in groupby(section.points, lambda point: point.parent):
+            if parent:
+                lines.append(_wrapped("  ", parent))
+            for point in points:
+                text = f"{point.text} [{point.details}]" if point.details else point.text
+                lines.append(_wrapped(f"{point.count:>6,} {point.share:>4.0%}  {'- ' * bool(parent)}", text))
+        if not section.points:
+            lines.append("  No key points.")
+    if shown.notes:
+        lines += ["", *(_wrapped("Note: ", note) for note in shown.notes)]
+    if shown.omitted:
+        lines += ["", f"Not shown: {shown.omitted}. See .key_points and .settings."]
+    return "\n".join(lines)
+
+
 def headline(result: Analysis) -> str:
     """The size of the result, in a sentence."""
-    matches = result.matches
-    documents = matches["document"].nunique() if "document" in matches else 0
-    return (
-        f"{plural(len(result.key_points), 'key point')}, covering {result.coverage:.0%} of "
-        f"{plural(len(matches), 'premise')}{' in ' + plural(documents, 'document') if documents else ''}."
-    )
+    documents = result.matches["document"].nunique() if "document" in result.matches else 0
+    found, premises = plural(len(result.key_points), "key point"), plural(len(result.matches), "premise")
+    where = f" in {plural(documents, 'document')}" if documents else ""
+    return f"{found}, covering {result.coverage:.0%} of {premises}{where}."
 
 
 def settings(result: Analysis) -> dict[str, str]:
@@ -134,3 +140,8 @@ def _by_parent(ranked: list[Point]) -> list[Point]:
     if not any(totals):
         return ranked
     return sorted(ranked, key=lambda p: (-(totals[p.parent] if p.parent else p.count), p.parent))
+
+
+def _wrapped(lead: str, text: str) -> str:
+    indent = " " * len(lead)
+    return textwrap.fill(text, _WIDTH, initial_indent=lead, subsequent_indent=indent, break_on_hyphens=False)

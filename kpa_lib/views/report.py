@@ -3,19 +3,22 @@
 import base64
 import hashlib
 from collections import Counter, defaultdict
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from kpa_lib.analysis import Analysis
 from kpa_lib.runtime.files import replacing
 from kpa_lib.views.labels import UNKNOWN, line, plural, speaker_bands, speaker_name
-from kpa_lib.views.outline import headline, outline, settings
+from kpa_lib.views.outline import SHORT_CHARACTERS, headline, outline, settings
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_NOTEBOOK_POINTS, _NOTEBOOK_PREMISES, _NOTEBOOK_CHARACTERS = 16, 3, 300  # What the short form shows.
+_JINJA = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+_JINJA.loader = FileSystemLoader(_TEMPLATES)
+_NOTEBOOK_POINTS, _NOTEBOOK_PREMISES = 16, 3  # What the short form shows.
+_SECTION_CHARACTERS = 80  # Of the heading in a premise's citation.
 
 
 class _Premise(NamedTuple):
@@ -30,17 +33,13 @@ def write_report(result: Analysis, path: str | Path) -> None:
     """One page that holds every premise and loads nothing else."""
     script = (_TEMPLATES / "report.js").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    page = _render(result, page=True, script=script, digest=digest, settings=settings(result))
+    page = as_html(result, page=True, script=script, digest=digest, settings=settings(result))
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8")
 
 
-def notebook_html(result: Analysis) -> str:
-    """The first key points with their best premises, and no script."""
-    return _render(result, page=False)
-
-
-def _render(result: Analysis, page: bool, **extras: Any) -> str:
+def as_html(result: Analysis, page: bool, **extras: Any) -> str:
+    """The whole page, or for a notebook the first key points with their best premises, and no script."""
     shown = outline(result, None if page else _NOTEBOOK_POINTS)
     points = [point for section in shown.sections for point in section.points]
     bands, colours = speaker_bands(result.matches)
@@ -54,12 +53,12 @@ def _render(result: Analysis, page: bool, **extras: Any) -> str:
     premises = defaultdict(list)
     for row in rows.to_dict("records"):
         key = None if pd.isna(row["key_point_id"]) else row["key_point_id"]
-        premises[key].append(_premise(row, None if page else _NOTEBOOK_CHARACTERS))
+        premises[key].append(_premise(row, None if page else SHORT_CHARACTERS))
     filters = {
         field: sorted({getattr(premise, field) for listed in premises.values() for premise in listed})
         for field in ("document", "speaker")
     }
-    return _template().render(
+    return _JINJA.get_template("report.html").render(
         page=page,
         headline=headline(result),
         outline=shown,
@@ -75,22 +74,9 @@ def _render(result: Analysis, page: bool, **extras: Any) -> str:
 
 def _premise(row: dict[str, Any], width: int | None) -> _Premise:
     document, speaker = line(row.get("document"), width), line(speaker_name(row.get("speaker")), width)
-    paragraph = line(row.get("paragraph"), width)
+    paragraph, section = line(row.get("paragraph"), width), line(row.get("section"), _SECTION_CHARACTERS)
     number = line(row["premise_id"], width).removeprefix(f"{document}:")
     place = f"§ {paragraph}" if paragraph else f"premise {number}"
     score = "" if pd.isna(row["score"]) else f"score {row['score']:.2f}"
-    citation = " · ".join(filter(None, [speaker, document, place, line(row.get("section"), limit=80), score]))
+    citation = " · ".join(filter(None, [speaker, document, place, section, score]))
     return _Premise(line(row["text"], width), document or UNKNOWN, speaker or UNKNOWN, row["_band"], citation)
-
-
-@cache
-def _template() -> Any:
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    return Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    ).get_template("report.html")

@@ -15,6 +15,7 @@ from kpa_lib.views.labels import missing, printable
 from kpa_lib.views.outline import settings
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELL_CHARACTERS = 1_048_575, 16_384, 32_767  # Excel's own.
+_MAX_NUMBER, _MAX_COLUMN_WIDTH = 1e15, 70  # Excel has 15 digits. Wider text is wrapped.
 _CUT = " [cut at Excel's limit for a cell]"
 _FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)\s*[-+=@]")
 
@@ -22,19 +23,15 @@ _FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)\s*[-+=@]")
 def write_excel(result: Analysis, path: str | Path) -> None:
     """Three sheets: the key points, the premises with their key points, and the settings and notes."""
     rows = [*settings(result).items(), *(("note", note) for note in result.settings.get("notes", []))]
-    sheets = {
-        "Key points": result.key_points,
-        "Matches": _with_key_points(result),
-        "Settings": pd.DataFrame(rows, columns=["setting", "value"]),
-    }
-    write_workbook(sheets, path)
+    listed, matches = pd.DataFrame(rows, columns=["setting", "value"]), _with_key_points(result)
+    write_workbook({"Key points": result.key_points, "Matches": matches, "Settings": listed}, path)
 
 
 def write_csv(result: Analysis, path: str | Path) -> None:
     """A row per premise, with its key point. Any notes are in the first row of a last column."""
     table = _with_key_points(result)
     if notes := result.settings.get("notes"):
-        table = _beside(table, pd.DataFrame({"analysis_notes": ["\n".join(notes)]}))
+        table = make_room(table, ["analysis_notes"]).assign(analysis_notes=pd.Series(["\n".join(notes)]))
     write_table(table, path)
 
 
@@ -46,8 +43,8 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
             return value
         return printable(f"'{value}" if _FORMULA.match(value) else value)
 
-    cells = pd.DataFrame([map(inert, row) for row in table.astype(object).to_numpy()], dtype=object)
-    cells = cells.reindex(columns=range(table.shape[1])).set_axis([inert(name) for name in table], axis=1)
+    rows = [map(inert, row) for row in table.astype(object).to_numpy()]
+    cells = pd.DataFrame(rows, columns=[inert(name) for name in table], dtype=object)
     with replacing(path) as draft:
         cells.to_csv(draft, index=False, encoding="utf-8-sig", lineterminator="\r\n")
 
@@ -73,7 +70,8 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], path: str | Path) -> None
             for column, (label, values) in enumerate(table.items()):
                 cells = [str(label), *values.tolist()]
                 style = percent if (name, label) == ("Key points", "share") else body
-                sheet.set_column(column, column, min(70, max(len(str(cell)) for cell in cells) + 4))
+                longest = max(len(str(cell)) for cell in cells)
+                sheet.set_column(column, column, min(_MAX_COLUMN_WIDTH, longest + 4))
                 for row, cell in enumerate(cells):
                     _write_cell(sheet, row, column, cell, style if row else header)
     with replacing(path) as draft:
@@ -85,7 +83,7 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any, style: Any) -> No
         return
     if isinstance(value, bool):
         sheet.write_boolean(row, column, value, style)
-    elif isinstance(value, int | float) and abs(value) < 1e15:  # Excel has 15 digits.
+    elif isinstance(value, int | float) and abs(value) < _MAX_NUMBER:
         sheet.write_number(row, column, value, style)
     else:
         text = printable(str(value))
@@ -98,12 +96,9 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any, style: Any) -> No
 
 
 def _with_key_points(result: Analysis) -> pd.DataFrame:
+    """The matches with their key points. A user's own column of the same name gets the suffix `_input`."""
     points = result.key_points.set_index("key_point_id")
     points = points[[name for name in ("text", "speaker", "documents", "parent") if name in points]]
     points = points.astype(object).add_prefix("key_point_").rename(columns={"key_point_text": "key_point"})
-    return _beside(result.matches, points.reindex(result.matches["key_point_id"]).reset_index(drop=True))
-
-
-def _beside(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
-    """`table` with more columns. A user's own column of the same name gets the suffix `_input`."""
-    return make_room(table, added.columns).join(added)
+    added = points.reindex(result.matches["key_point_id"]).reset_index(drop=True)
+    return make_room(result.matches, added.columns).join(added)

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from kpa_lib.analysis import Analysis
-from kpa_lib.analysis.groups import group_numbers
+from kpa_lib.analysis.groups import group_numbers, shared_group_numbers
 from kpa_lib.views.labels import UNKNOWN
-from kpa_lib.views.outline import groups
 
 _QUANTILE = 0.975  # A two-sided 95% interval.
 _EPSILON = 1e-15  # A smaller divisor is zero but for rounding.
+_VALUES_IN_ERROR = 20
 
 
 class _Share(NamedTuple):
@@ -20,6 +20,7 @@ class _Share(NamedTuple):
     counts: np.ndarray
     share: np.ndarray
     sizes: np.ndarray  # Its premises in each document that has any.
+    others: float  # How many others share the average premise's document.
     residuals: np.ndarray  # Observed less expected share, by document (row) and key point (column).
     icc: np.ndarray  # The intraclass correlation: how alike the premises of one document are.
 
@@ -77,8 +78,9 @@ def _share(target: np.ndarray, documents: np.ndarray, side: np.ndarray, points: 
     residuals = (counts - np.outer(sizes, share)) / size * (clusters > 1)
     variance = (residuals**2).sum(axis=0) * clusters / max(clusters - 1, 1)
     design_effect = _ratio(variance, share * (1 - share) / size)
-    icc = np.clip(_ratio(design_effect - 1, _others_in_document(sizes)), 0, 1)
-    return _Share(counts.sum(axis=0), share, sizes[sizes > 0], residuals, icc)
+    others = (sizes**2).sum() / size - 1
+    icc = np.clip(_ratio(design_effect - 1, others), 0, 1)
+    return _Share(counts.sum(axis=0), share, sizes[sizes > 0], others, residuals, icc)
 
 
 def _wilson_margins(subset: _Share, icc: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -88,7 +90,7 @@ def _wilson_margins(subset: _Share, icc: np.ndarray) -> tuple[np.ndarray, np.nda
     share, sizes = subset.share, subset.sizes
     weight = norm.ppf(_QUANTILE) ** 2 / sizes.sum()
     if len(sizes) > 1:
-        weight = t.ppf(_QUANTILE, len(sizes) - 1) ** 2 * (1 + icc * _others_in_document(sizes)) / sizes.sum()
+        weight = t.ppf(_QUANTILE, len(sizes) - 1) ** 2 * (1 + icc * subset.others) / sizes.sum()
     centre = (share + weight / 2) / (1 + weight)
     margin = np.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
     return share - centre + margin, centre + margin - share
@@ -107,11 +109,6 @@ def _difference(a: _Share, b: _Share) -> dict[str, np.ndarray]:
     return shares | {"difference": difference, "low": difference - down, "high": difference + up}
 
 
-def _others_in_document(sizes: np.ndarray) -> np.ndarray:
-    """How many others share the average premise's document."""
-    return (sizes**2).sum() / sizes.sum() - 1
-
-
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
     return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > _EPSILON)
 
@@ -126,7 +123,7 @@ def _crosstab(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> 
 def _positions(result: Analysis) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each premise's row in `key_points` (or -1), each premise's group, and each key point's group."""
     target = pd.Index(result.key_points["key_point_id"]).get_indexer(result.matches["key_point_id"])
-    return target, *groups(result)
+    return target, *shared_group_numbers(result.matches, result.key_points, result.settings["by"])
 
 
 def _key_point_columns(result: Analysis) -> pd.DataFrame:
@@ -146,6 +143,6 @@ def _subset(result: Analysis, column: str, wanted: Any) -> np.ndarray:
     values = _column(result, column)
     chosen = values.isin(wanted if pd.api.types.is_list_like(wanted) else [wanted]).to_numpy(bool)
     if not chosen.any():
-        known = values.dropna().drop_duplicates().head(20).tolist()
+        known = values.dropna().drop_duplicates().head(_VALUES_IN_ERROR).tolist()
         raise ValueError(f"No premise has the {column} {wanted!r}. Its values include {known}.")
     return chosen
