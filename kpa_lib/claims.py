@@ -19,7 +19,7 @@ _CITATION = re.compile(
     r"|paragraphs? \d.{,200} (?:above|below))| v\. )",
     re.IGNORECASE,
 )
-_ARTICLE_ECHO = re.compile(r" \((?:[Aa]rts?\. ?\d|P\d+-\d)[^()]*\)")
+_ARTICLE_IN_BRACKETS = re.compile(r" \((?:[Aa]rts?\. ?\d|P\d+-\d)[^()]*\)")
 _NUMBER = re.compile(r"^(?:(?:\d{1,3}\.|\(?(?:[a-z]|[ivx]{1,4}|\d{1,2})\)|[-–•]) )+")
 _CONNECTIVE = (
     r"moreover|furthermore|further|however|accordingly|consequently|therefore|thus|hence|nevertheless"
@@ -77,16 +77,11 @@ def claims(premise: str) -> tuple[Claim, ...]:
 
     A premise that is only a citation has none.
     """
-    text = _ARTICLE_ECHO.sub("", premise)
+    text = _ARTICLE_IN_BRACKETS.sub("", premise)
     text = _BRACKETS.sub(lambda found: "" if _CITATION.match(found[0]) else found[0], text)
-    found = [_claim(sentence) for sentence in split_sentences(text)]
-    pieces = [
-        Claim(piece, claim.speaker)
-        for claim in found
-        for piece in _pieces(claim.text)
-        if re.search(r"\w", piece)
-    ]
-    return tuple(dict.fromkeys(pieces))
+    whole = map(_claim, split_sentences(text))
+    pieces = (Claim(piece, claim.speaker) for claim in whole for piece in _pieces(claim.text))
+    return tuple(dict.fromkeys(piece for piece in pieces if re.search(r"\w", piece.text)))
 
 
 def as_sentence(text: str) -> str:
@@ -97,12 +92,9 @@ def as_sentence(text: str) -> str:
 
 def _claim(sentence: str) -> Claim:
     text, speaker = _OPENING.sub("", _NUMBER.sub("", sentence)), None
-    if (aside := _PARENTHETICAL_FRAME.search(text)) and not re.search(
-        r"\b(?:that|which)\b", text[: aside.start()]
-    ):
-        text = (
-            f"{aside['frame']} that {text[: aside.start()]}{text[aside.end() :]}"  # "It is, she says, rare."
-        )
+    aside = _PARENTHETICAL_FRAME.search(text)  # "It is, she says, rare."
+    if aside and not re.search(r"\b(?:that|which)\b", text[: aside.start()]):
+        text = f"{aside['frame']} that {text[: aside.start()]}{text[aside.end() :]}"
     for _ in range(_MAX_FRAMES):
         if not (frame := _FRAME.match(text)):
             break

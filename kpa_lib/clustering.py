@@ -16,7 +16,8 @@ _NOISE_DISTANCE = 0.73  # Further than this from every other vector is noise.
 _WARD_CUT = 1.55  # Where Ward's tree is cut: just above the height at which eight paraphrases join.
 
 _NEIGHBOURS = 30  # Of each text, in the graph that HDBSCAN reads.
-_FEW = 50  # Up to so many texts may be a single cluster.
+_LEAST_DISTANCE = 1e-6  # In that graph, where a zero would be no edge at all.
+_MAX_SINGLE_CLUSTER = 50  # Up to so many texts may be a single cluster.
 _UMAP_NEIGHBOURS, _UMAP_DIMENSIONS = 15, 5  # BERTopic's.
 _DEFAULT_SPREAD = 0.78  # `spread_of` the default encoder.
 _UNRELATED = [
@@ -67,9 +68,11 @@ def cluster(
     if near.sum() > 1:
         cut = _WARD_CUT * spread**0.5 if distance is None else distance
         # HDBSCAN never answers "one cluster", so Ward's linkage decides whether a few texts make only one.
-        if algorithm == "agglomerative" or (near.sum() <= _FEW and _is_one_cluster(points[near], cut)):
-            labels[near] = _ward(points[near], cut)
-        else:
+        if algorithm == "agglomerative" or near.sum() <= _MAX_SINGLE_CLUSTER:
+            from scipy.cluster.hierarchy import fclusterdata
+
+            labels[near] = fclusterdata(points[near], cut, "distance", method="ward") - 1
+        if algorithm == "hdbscan" and (np.bincount(labels[labels >= 0]) > 1).sum() != 1:
             labels[near] = _hdbscan(points[near], min_size, umap)
 
     # Noise starts as clusters of one, because a text with enough copies is a cluster by itself.
@@ -118,17 +121,6 @@ def _neighbours(points: np.ndarray, count: int) -> Any:
     return kneighbors_graph(points, min(count, len(points) - 1), mode="distance")
 
 
-def _ward(points: np.ndarray, cut: float) -> np.ndarray:
-    from scipy.cluster.hierarchy import fcluster, ward
-    from scipy.spatial.distance import pdist
-
-    return fcluster(ward(pdist(points)), cut, "distance") - 1
-
-
-def _is_one_cluster(points: np.ndarray, cut: float) -> bool:
-    return (np.bincount(_ward(points, cut)) > 1).sum() == 1
-
-
 def _hdbscan(points: np.ndarray, min_size: int, umap: bool) -> np.ndarray:
     if len(points) < 2 * min_size:  # Too few for two clusters, which is the least that it finds.
         return np.full(len(points), -1)
@@ -136,22 +128,15 @@ def _hdbscan(points: np.ndarray, min_size: int, umap: bool) -> np.ndarray:
     from scipy.sparse import diags
 
     if umap and len(points) > _UMAP_DIMENSIONS + 1:
-        points = _reduce(points)
+        from umap import UMAP
+
+        repeatable = {"random_state": 0, "n_jobs": 1, "compatibility_layout": True}
+        sizes = {"n_neighbors": min(_UMAP_NEIGHBOURS, len(points) - 1), "n_components": _UMAP_DIMENSIONS}
+        points = UMAP(metric="cosine", min_dist=0.0, **sizes, **repeatable).fit_transform(points)
     # A neighbour graph stands in for the n-by-n matrix. To connect it, each point is tied to the next.
     graph = _neighbours(points, max(_NEIGHBOURS, min_size))
-    graph.data = np.maximum(graph.data, 1e-6)  # A sparse zero would be no edge at all.
+    graph.data = np.maximum(graph.data, _LEAST_DISTANCE)
     steps = np.linalg.norm(np.diff(points, axis=0), axis=1).astype(float)
-    graph = graph.maximum(diags(np.maximum(steps, 1e-6), 1))
+    graph = graph.maximum(diags(np.maximum(steps, _LEAST_DISTANCE), 1))
     model = HDBSCAN(min_size, min_samples=min_size - 1, metric="precomputed")
     return model.fit_predict(graph.maximum(graph.T).tocsr())
-
-
-def _reduce(points: np.ndarray) -> np.ndarray:
-    from umap import UMAP
-
-    neighbours = min(_UMAP_NEIGHBOURS, len(points) - 1)
-    repeatable = {"random_state": 0, "n_jobs": 1, "compatibility_layout": True}
-    model = UMAP(
-        n_neighbors=neighbours, n_components=_UMAP_DIMENSIONS, metric="cosine", min_dist=0.0, **repeatable
-    )
-    return model.fit_transform(points)

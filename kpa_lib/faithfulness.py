@@ -11,32 +11,16 @@ from typing import NamedTuple
 from kpa_lib.sentences import split_sentences, words
 from kpa_lib.vocabulary import NEGATION, PARTY_NOUN, REPORTING, articles, inflected
 
-# Words for an outcome, and words for its opposite.
-_OUTCOMES = [
-    ("violat|breach|infring|contraven", ""),
-    ("admissib", "inadmissib"),
-    ("lawful|legal(ly)?$", "unlawful|illegal"),
-    ("proportionate", "disproportionate|excessive"),
-    ("justif", "unjustif"),
-    ("reasonabl", "unreasonabl"),
-    ("fair", "unfair"),
-    ("necessary", "unnecessary"),
-    ("compatib|compl(y|ie|ian)", "incompatib"),
-    ("valid", "invalid|void$"),
-    ("well-founded", "ill-founded|unfounded"),
-    ("guilty|convict", "innocent|acquit"),
-    ("upheld|uphold|grant|allow|accept|succe(ed|ss)|w[io]ns?$", "dismiss|reject|unsuccess|los(t|es?)$"),
-    ("quash|overturn|annul", ""),
-    ("award|compensat|damages", ""),
-    ("sentenc|jail|imprison", ""),
-    ("fined", ""),
-    ("releas|freed$", ""),
-    ("liab", ""),
-    ("exhaust", ""),
-    ("discriminat", ""),
-    ("tortur", ""),
-    ("kill|murder|died$", ""),
-]
+# Each entry has the words for one outcome and, after a slash, any words for its opposite.
+_OUTCOMES = """
+    violat|breach|infring|contraven   admissib/inadmissib   lawful|legal(ly)?$/unlawful|illegal
+    proportionate/disproportionate|excessive   justif/unjustif   reasonabl/unreasonabl   fair/unfair
+    necessary/unnecessary   compatib|compl(y|ie|ian)/incompatib   valid/invalid|void$
+    well-founded/ill-founded|unfounded   guilty|convict/innocent|acquit
+    upheld|uphold|grant|allow|accept|succe(ed|ss)|w[io]ns?$/dismiss|reject|unsuccess|los(t|es?)$
+    quash|overturn|annul   award|compensat|damages   sentenc|jail|imprison   fined   releas|freed$
+    liab   exhaust   discriminat   tortur   kill|murder|died$
+""".split()  # noqa: SIM905
 _SUBJECT_OF_REPORT = re.compile(
     r"\b(\w+),? (?:(?:ha[sd]|have|does|did|do|not|also|further|therefore|\w+ly),? ){0,2}"
     rf"(?:{inflected(REPORTING)})\b"
@@ -47,18 +31,11 @@ _SUPPOSING = {"if", "whether", "unless", "assuming", "supposing"}
 _CLAUSE_END = re.compile(
     r"[;:]|\b(?:but|because|since|although|whereas|while|who|which)\b|\band (?=(?:was|were|is|did|had|has)\b)"
 )
-_NUMBER_WORDS = {
-    word: str(value)
-    for value, word in zip(
-        [*range(2, 21), *range(30, 101, 10), 10**3, 10**6, 10**9],
-        words(
-            "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-            "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred "
-            "thousand million billion"
-        ),
-        strict=True,
-    )
-}
+_NUMBER_WORDS = words(
+    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion"
+)
+_DIGITS = dict(zip(_NUMBER_WORDS, [*range(2, 21), *range(30, 101, 10), 10**3, 10**6, 10**9], strict=True))
 _NUMBER = re.compile(r"\d+(?:[.,/]\d+)*")
 _QUANTITY = re.compile(r"\b(\d+|one)[ -](hour|day|week|month|year)")
 _REFERENCE = r"\d+[a-z]?\b(?: ?\(\w\))*"
@@ -80,11 +57,8 @@ class _Term(NamedTuple):
 
 class _Clause(NamedTuple):
     terms: list[_Term]
+    stems: set[str]
     speakers: set[str]  # Who finds or argues something, anywhere in its sentence.
-
-    @property
-    def stems(self) -> set[str]:
-        return {term.stem for term in self.terms}
 
 
 def is_faithful(text: str, premises: Iterable[str]) -> bool:
@@ -100,9 +74,9 @@ def is_faithful(text: str, premises: Iterable[str]) -> bool:
     vocabulary = set(words(f"{text} {source}".lower()))
     said = _clauses(text, vocabulary)
     known = [clause for premise in premises for clause in _clauses(premise, vocabulary)]
-    own, theirs = ({one for clause in clauses for one in clause.stems} for clauses in (said, known))
+    stems, known_stems = ({term.stem for clause in side for term in clause.terms} for side in (said, known))
     return (
-        (2 * len(own & theirs) >= len(own) > 0 or text in premises)
+        (2 * len(stems & known_stems) >= len(stems) > 0 or text in premises)
         and _outcomes(said) <= _outcomes(known)
         and all(_is_supported(clause, known) for clause in said)
     )
@@ -126,7 +100,7 @@ def stem(word: str) -> str:
 
 def _figures(text: str) -> set[object]:
     """Numbers, alone and with what they number: "8 months" is no ground for "Article 8"."""
-    text = re.sub(r"[a-z]+", lambda word: _NUMBER_WORDS.get(word[0], word[0]), " ".join(text.lower().split()))
+    text = re.sub(r"[a-z]+", lambda word: str(_DIGITS.get(word[0], word[0])), " ".join(text.lower().split()))
     provisions = {
         (kind.replace("§", "para"), reference.replace(" ", "")[:end])
         for kind, references in _PROVISION.findall(text)
@@ -138,9 +112,9 @@ def _figures(text: str) -> set[object]:
 
 
 def _has_new_name(text: str, source: str) -> bool:
-    theirs = set(re.findall(r"[^\W\d]+", source.lower()))
-    garbled = {word.encode("ascii", "ignore").decode() for word in theirs} - theirs  # "ukasz" for "Łukasz"
-    stems = set(map(stem, theirs)) | ({"art", "articl"} if theirs & {"art", "article", "articles"} else set())
+    known = set(re.findall(r"[^\W\d]+", source.lower()))
+    garbled = {word.encode("ascii", "ignore").decode() for word in known} - known  # "ukasz" for "Łukasz"
+    stems = set(map(stem, known)) | ({"art", "articl"} if known & {"art", "article", "articles"} else set())
     for position, word in enumerate(re.findall(r"[^\W\d]+", text)):
         lower = word.lower()
         plain = position == 0 and (lower in stop_words() or NEGATION.fullmatch(lower))
@@ -153,6 +127,7 @@ def _has_new_name(text: str, source: str) -> bool:
 def _clauses(text: str, vocabulary: set[str]) -> list[_Clause]:
     clauses = []
     for sentence in map(str.lower, split_sentences(text)):
+        speakers = set(_SUBJECT_OF_REPORT.findall(sentence)) - stop_words()
         for part in _CLAUSE_END.split(_FALSE_NEGATION.sub(" ", sentence)):
             terms, negations, supposed = [], 0, False
             for word in words(part):
@@ -164,16 +139,16 @@ def _clauses(text: str, vocabulary: set[str]) -> list[_Clause]:
                     terms.append(_Term(*meaning, negations, supposed))
             if terms:
                 terms[-1] = terms[-1]._replace(negations=negations)  # "Lawful it was not."
-                clauses.append(_Clause(terms, set(_SUBJECT_OF_REPORT.findall(sentence)) - stop_words()))
+                clauses.append(_Clause(terms, {term.stem for term in terms}, speakers))
     return clauses
 
 
 def _meaning(word: str, vocabulary: set[str]) -> tuple[str, bool] | None:
     """A word's stem, and whether the word is that stem's opposite. A stop word has none."""
-    for number, sides in enumerate(_OUTCOMES):
-        for opposite, pattern in enumerate(sides):
-            if pattern and re.match(pattern, word):
-                return f"#{number}", bool(opposite)
+    for outcome in _OUTCOMES:
+        for opposite, pattern in enumerate(outcome.split("/")):
+            if re.match(pattern, word):
+                return f"#{outcome}", bool(opposite)
     if (base := _PREFIX.sub("", word)) != word and base in vocabulary:
         return stem(base), True
     return None if word in stop_words() else (stem(word), False)
@@ -185,19 +160,13 @@ def _outcomes(clauses: list[_Clause]) -> set[tuple[str, bool]]:
 
 
 def _is_supported(clause: _Clause, known: list[_Clause]) -> bool:
-    stems = clause.stems
+    stems, stance = clause.stems, _stance(clause, clause.stems)
     most = max((len(stems & other.stems) for other in known), default=0)
-    closest = (other for other in known if len(stems & other.stems) == most)
-    return most > 0 and any(
-        clause.speakers <= other.speakers and _stance(clause.terms) == _stance(_relevant(other, stems))
-        for other in closest
-    )
+    closest = (other for other in known if most and len(stems & other.stems) == most)
+    return any(clause.speakers <= other.speakers and _stance(other, stems) == stance for other in closest)
 
 
-def _relevant(clause: _Clause, stems: set[str]) -> list[_Term]:
-    """The terms that `stems` repeat, or all of them if the rest may have been put in other words."""
-    return [term for term in clause.terms if term.stem in stems] if stems <= clause.stems else clause.terms
-
-
-def _stance(terms: list[_Term]) -> tuple[int, bool]:
+def _stance(clause: _Clause, stems: set[str]) -> tuple[int, bool]:
+    """How the terms that `stems` repeat are negated and supposed; all terms, if some may be reworded."""
+    terms = [term for term in clause.terms if term.stem in stems] if stems <= clause.stems else clause.terms
     return terms[-1].negations + sum(term.opposite for term in terms), terms[-1].supposed

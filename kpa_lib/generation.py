@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from numbers import Integral
 from pathlib import Path
+from typing import Any
 
 from kpa_lib.claims import as_sentence
 from kpa_lib.faithfulness import is_faithful
@@ -81,11 +83,11 @@ def generate(
 ) -> list[str]:
     """The first sentence of each answer, not checked for faithfulness, or "" where there is no whole one."""
     if callable(generator):
-        return list(in_parallel(partial(_ask, generator), prompts, "Writing"))
+        return list(map(first_sentence, in_parallel(partial(ask, generator), prompts, "Writing")))
     distinct = sorted(set(prompts), key=lambda prompt: (len(prompt), prompt))
     batches = [distinct[start : start + _BATCH] for start in range(0, len(distinct), _BATCH)]
     answers = in_parallel(partial(_write, generator, beams, length_penalty), batches, "Writing")
-    written = dict(zip(distinct, [text for batch in answers for text in batch], strict=True))
+    written = dict(zip(distinct, chain.from_iterable(answers), strict=True))
     return [written[prompt] for prompt in prompts]
 
 
@@ -103,10 +105,19 @@ def build_prompts(
         model = _model(generator)
         count, limit = model.count, model.limit
         usual = "summarize: " if model.architecture.endswith("t5") else ""
-    return [
-        _fit(usual.format(draft) if instruction is None else instruction, texts, count, limit)
-        for draft, texts in zip(drafts, premises, strict=True)
-    ]
+
+    def fit(draft: str, texts: Sequence[str]) -> tuple[str, bool]:
+        opening = usual.format(draft) if instruction is None else instruction
+        kept: list[str] = []
+        used = count(opening)
+        for sentence in chain.from_iterable(map(split_sentences, texts)):
+            used += count(sentence) + 1
+            if used > limit:
+                return opening + (" ".join(kept) or sentence[:MAX_PROMPT_CHARACTERS]), False
+            kept.append(sentence)
+        return opening + " ".join(kept), True
+
+    return [fit(draft, texts) for draft, texts in zip(drafts, premises, strict=True)]
 
 
 def first_sentence(text: str, finished: bool = True) -> str:
@@ -125,31 +136,19 @@ def check_search(beams: int, length_penalty: float) -> None:
         raise ValueError(f"length_penalty must be a number of at least 0, not {length_penalty!r}.")
 
 
+def ask(function: Callable[[Any], str], question: str | list[str], role: str = "generator") -> str:
+    """The answer of a user's function, which must be a string."""
+    answer = function(question)
+    if not isinstance(answer, str):
+        raise TypeError(f"The {role} must return a string, not a {type(answer).__name__}.")
+    return answer
+
+
 def _model(generator: str | Path) -> seq2seq.Seq2Seq:
     if not isinstance(generator, str | Path):
         raise TypeError(f"A generator is a name, a folder or a function, not a {type(generator).__name__}.")
     return seq2seq.load(MODELS.get(generator, generator) if isinstance(generator, str) else generator)
 
 
-def _fit(
-    instruction: str, premises: Sequence[str], count: Callable[[str], int], limit: int
-) -> tuple[str, bool]:
-    kept: list[str] = []
-    used = count(instruction)
-    for sentence in (sentence for premise in premises for sentence in split_sentences(premise)):
-        used += count(sentence) + 1
-        if used > limit:
-            return instruction + (" ".join(kept) or sentence[:MAX_PROMPT_CHARACTERS]), False
-        kept.append(sentence)
-    return instruction + " ".join(kept), True
-
-
 def _write(generator: str | Path, beams: int, length_penalty: float, prompts: list[str]) -> list[str]:
     return [first_sentence(*answer) for answer in _model(generator).write(prompts, beams, length_penalty)]
-
-
-def _ask(generator: Callable[[str], str], prompt: str) -> str:
-    answer = generator(prompt)
-    if not isinstance(answer, str):
-        raise TypeError(f"The generator must return a string, not a {type(answer).__name__}.")
-    return first_sentence(answer)

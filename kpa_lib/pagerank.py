@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 MAX_EDGES = 2_000_000
+_MAX_STEPS, _TOLERANCE = 100_000, 1e-12  # Of the power iteration.
 
 
 def similarity_graph(similarity: np.ndarray, threshold: float = 0.0) -> "nx.Graph":
@@ -34,10 +35,9 @@ def similarity_graph(similarity: np.ndarray, threshold: float = 0.0) -> "nx.Grap
             "edges: their number is quadratic in the texts. Raise that threshold, or use smaller groups."
         )
     rows, columns = np.nonzero(linked)
+    weighted_edges = zip(rows.tolist(), columns.tolist(), similarity[linked].tolist(), strict=True)
     graph = nx.empty_graph(len(similarity))
-    graph.add_weighted_edges_from(
-        zip(rows.tolist(), columns.tolist(), similarity[linked].tolist(), strict=True)
-    )
+    graph.add_weighted_edges_from(weighted_edges)
     return graph
 
 
@@ -54,7 +54,7 @@ def pagerank(graph: "nx.Graph", damping: float = 0.85, prior: np.ndarray | None 
     restart = np.ones(len(graph)) if prior is None else np.asarray(prior, float)
     if restart.shape != (len(graph),) or not (restart >= 0).all() or (len(graph) and not restart.any()):
         raise ValueError(f"The prior must be {len(graph)} numbers, none negative and not all zero.")
-    scores = nx.pagerank(graph, damping, dict(zip(graph, restart, strict=True)), max_iter=100_000, tol=1e-12)
+    scores = nx.pagerank(graph, damping, dict(zip(graph, restart, strict=True)), _MAX_STEPS, _TOLERANCE)
     return np.array([scores[node] for node in graph])
 
 

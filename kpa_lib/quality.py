@@ -1,13 +1,13 @@
 """How good an argument is, as the raters of IBM-ArgQ-Rank-30k (Gretz et al. 2020) would judge it."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 
 from kpa_lib.embedding import embed
+from kpa_lib.runtime.linear import WEIGHTS_FOLDER, load_weights
 
-WEIGHTS = Path(__file__).parent / "weights" / "quality.npz"
+WEIGHTS = WEIGHTS_FOLDER / "quality.npz"
 
 
 def argument_quality(texts: Iterable[str]) -> np.ndarray:
@@ -19,6 +19,6 @@ def argument_quality(texts: Iterable[str]) -> np.ndarray:
     vectors = embed(texts)
     if not len(vectors):
         return np.empty(0)
-    with np.load(WEIGHTS) as head:
-        # Summed row by row, so that a score cannot depend on the texts beside it.
-        return np.clip((vectors * head["weights"]).sum(axis=1) + head["bias"], 0, 1)
+    head = load_weights(WEIGHTS)
+    # Summed row by row, so that a score cannot depend on the texts beside it.
+    return np.clip((vectors * head["weights"]).sum(axis=1) + head["bias"], 0, 1)

@@ -26,11 +26,11 @@ def split_sentences(text: str) -> list[str]:
     text = " ".join(text.split())
     sentences, start = [], 0
     for end in _END.finditer(text):
-        before, after = (
-            text[max(start, end.start() - _BRACKET_REACH) : end.start()],
-            text[end.end() : end.end() + _BRACKET_REACH],
-        )
-        if _ends_sentence(before[-_WORD_REACH:], after) and not _in_brackets(before + end[0], after):
+        before = text[max(start, end.start() - _BRACKET_REACH) : end.start()]
+        after = text[end.end() : end.end() + _BRACKET_REACH]
+        bracket_open = (before + end[0]).rfind("(") > (before + end[0]).rfind(")")
+        in_brackets = bracket_open and ")" in after.partition("(")[0]
+        if not in_brackets and _ends_sentence(before[-_WORD_REACH:], after):
             sentences.append(text[start : end.end() - 1])
             start = end.end()
     return [*sentences, text[start:]] if text else []
@@ -41,14 +41,9 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-def _in_brackets(before: str, after: str) -> bool:
-    return before.rfind("(") > before.rfind(")") and ")" in after.partition("(")[0]
-
-
 def _ends_sentence(before: str, after: str) -> bool:
-    if after.lstrip('"“‘([')[:1].islower() or _LABEL.search(before) or before.endswith("..."):
-        return False
-    if _MID_CITATION.match(after):
+    runs_on = after.lstrip('"“‘([')[:1].islower() or _MID_CITATION.match(after)
+    if runs_on or _LABEL.search(before) or before.endswith("..."):
         return False
     last = before.rpartition(" ")[2].lstrip('"“‘([')[:-1]
     if last.lower() in _ABBREVIATIONS or _INITIALS.fullmatch(last):

@@ -64,20 +64,17 @@ def shortenings(claim: str) -> list[str]:
         lead = _LEAD_IN.match(form)
         if lead and not _CONDITION.search(lead[0].partition(" ")[2]) and not _PARTICULAR.search(lead[0]):
             forms.append(form[lead.end() :])
-    forms += [
-        form[: cut.start()] for form in forms for cut in _ELABORATION.finditer(form) if _may_cut(form, cut)
-    ]
+    cuts = [(form, cut) for form in forms for cut in _ELABORATION.finditer(form)]
+    forms += [form[: cut.start()] for form, cut in cuts if _may_cut(form, cut)]
     sentences = (as_sentence(_CONVENTION.sub("", form)) for form in forms)
     return list(dict.fromkeys(filter(_stands_alone, sentences)))
 
 
 def _may_cut(text: str, cut: re.Match[str]) -> bool:
     kept, dropped = text[: cut.start()], text[cut.start() :]
-    if _CONDITION.search(dropped) or (
-        not cut[0].startswith(",") and NEGATION.search(kept) and "within" not in cut[0]
-    ):
-        return False
-    if not cut[0].startswith(",") and _ENDS_ON_QUALIFIER.search(kept):
+    at_comma = cut[0].startswith(",")
+    negated = not at_comma and "within" not in cut[0] and NEGATION.search(kept)
+    if negated or _CONDITION.search(dropped) or (not at_comma and _ENDS_ON_QUALIFIER.search(kept)):
         return False
     if cut[0].endswith(("meaning of", "Article")) and len(words(dropped)) > _REFERENCE_WORDS:
         return False
@@ -86,13 +83,10 @@ def _may_cut(text: str, cut: re.Match[str]) -> bool:
 
 
 def _stands_alone(sentence: str) -> bool:
-    balanced = (
-        all(sentence.count(a) == sentence.count(b) for a, b in ("()", "[]", "“”"))
-        and sentence.count('"') % 2 == 0
-    )
-    whole = balanced and "..." not in sentence and not sentence.endswith("?")
     return (
-        whole
+        all(sentence.count(opening) == sentence.count(closing) for opening, closing in ("()", "[]", "“”"))
+        and sentence.count('"') % 2 == 0
+        and not ("..." in sentence or sentence.endswith("?"))
         and MIN_WORDS <= len(words(sentence)) <= MAX_WORDS
         and len(sentence) <= _MAX_CHARACTERS
         and not (_OPENS_ON_CONTEXT.match(sentence) or _ABOUT_THE_TEXT.search(sentence))

@@ -3,8 +3,8 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from types import SimpleNamespace
 from typing import Protocol, runtime_checkable
 
@@ -12,17 +12,14 @@ import numpy as np
 
 from kpa_lib.embedding import embed
 from kpa_lib.faithfulness import stem, stop_words
-from kpa_lib.generation import MODELS, Generator, keep_faithful, reword
+from kpa_lib.generation import MODELS, Generator, ask, keep_faithful, reword
 from kpa_lib.sentences import split_sentences, words
 from kpa_lib.shortening import MIN_WORDS
 
-EXTRACTIVE = {
-    "lexrank": ("lex_rank", "LexRankSummarizer"),
-    "lsa": ("lsa", "LsaSummarizer"),
-    "luhn": ("luhn", "LuhnSummarizer"),
-    "kl": ("kl", "KLSummarizer"),
-}
+# Each one's module in sumy, and its class without "Summarizer".
+EXTRACTIVE = {"lexrank": "lex_rank:LexRank", "lsa": "lsa:Lsa", "luhn": "luhn:Luhn", "kl": "kl:KL"}
 MAX_SENTENCES = 100  # KL-Sum's time is cubic in this, and LexRank's quadratic.
+_TIE_DECIMALS = 6  # Texts whose centrality agrees to so many decimals are equally central.
 
 
 @runtime_checkable
@@ -45,7 +42,7 @@ def summarize(texts: Iterable[str], summarizer: Generator | Summarizer = "lexran
     if not distinct:
         raise ValueError("There is nothing to summarise: the input is empty, or every text in it is blank.")
     vectors = embed(distinct)
-    order = np.argsort(-(vectors @ vectors.mean(axis=0)).round(6), kind="stable")
+    order = np.argsort(-(vectors @ vectors.mean(axis=0)).round(_TIE_DECIMALS), kind="stable")
     (summary,), notes = summarize_clusters([[distinct[row] for row in order]], summarizer)
     for note in notes:
         warnings.warn(note, stacklevel=2)
@@ -66,7 +63,8 @@ def summarize_clusters(
     candidates = [_sentences(texts) for texts in clusters]
     extracted = [_extract(sentences[:MAX_SENTENCES], algorithm) for sentences in candidates]
     if isinstance(summarizer, Summarizer):
-        return keep_faithful([_ask(summarizer, texts) for texts in clusters], extracted, clusters)
+        written = (ask(summarizer.summarize, list(texts), "summarizer") for texts in clusters)
+        return keep_faithful([" ".join(text.split()) for text in written], extracted, clusters)
     if not extractive:
         return reword(extracted, clusters, summarizer, beams=beams, length_penalty=length_penalty)
     return extracted, [
@@ -84,12 +82,10 @@ def check_summarizer(summarizer: object) -> None:
             "A summarizer is a name, a folder, a function or an object with a summarize method, "
             f"not a {type(summarizer).__name__}."
         )
-    if isinstance(summarizer, str) and summarizer not in names and "/" not in summarizer:
-        misspelt = get_close_matches(summarizer.lower(), names) or not summarizer
-        if misspelt and not (summarizer and Path(summarizer).is_dir()):
-            raise ValueError(
-                f"There is no summarizer {summarizer!r}. The short names are {', '.join(names)}."
-            )
+    if not isinstance(summarizer, str) or summarizer in names or "/" in summarizer:
+        return
+    if not summarizer or (get_close_matches(summarizer.lower(), names) and not Path(summarizer).is_dir()):
+        raise ValueError(f"There is no summarizer {summarizer!r}. The short names are {', '.join(names)}.")
 
 
 def _sentences(texts: Sequence[str]) -> list[str]:
@@ -102,8 +98,7 @@ def _extract(sentences: list[str], algorithm: str) -> str:
     """The sentence that sumy rates highest. On a tie, or with no word to rate, that is the first."""
     from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
 
-    module, name = EXTRACTIVE[algorithm]
-    build = getattr(import_module(f"sumy.summarizers.{module}"), name)
+    build = resolve_name(f"sumy.summarizers.{EXTRACTIVE[algorithm]}Summarizer")
     # LSA orders its rows by hash, which for strings changes with the process and would tip a tie.
     numbers: dict[str, int] = {}
     rate = build(stem if algorithm != "lsa" else lambda word: numbers.setdefault(stem(word), len(numbers)))
@@ -112,10 +107,3 @@ def _extract(sentences: list[str], algorithm: str) -> str:
     document = ObjectDocumentModel([Paragraph([Sentence(sentence, tokenizer) for sentence in sentences])])
     with warnings.catch_warnings(action="ignore"):  # About clusters with few words, or none in common.
         return str(next(iter(rate(document, 1)), sentences[0]))
-
-
-def _ask(summarizer: Summarizer, texts: Sequence[str]) -> str:
-    summary = summarizer.summarize(list(texts))
-    if not isinstance(summary, str):
-        raise TypeError(f"The summarizer must return a string, not a {type(summary).__name__}.")
-    return " ".join(summary.split())

@@ -1,14 +1,13 @@
 """Could a sentence stand as a key point: is it whole, does it make a point, is it clear on its own?"""
 
 import re
-from functools import cache
 
 import numpy as np
 
-from kpa_lib.matching.trained import SHIPPED, sigmoid, trained_matcher
-from kpa_lib.runtime.terms import Bags, bags, terms, tokens
+from kpa_lib.matching.trained import sigmoid, trained_matcher
+from kpa_lib.runtime.linear import WEIGHTS_FOLDER, Bags, bags, load_weights, terms, tokens
 
-WEIGHTS = SHIPPED.parent / "usability.npz"
+WEIGHTS = WEIGHTS_FOLDER / "usability.npz"
 
 _USUAL_WORDS = 15  # Only centres the length feature.
 _CUES = {
@@ -29,7 +28,7 @@ def usability(sentences: list[str]) -> np.ndarray:
     if not sentences:
         return np.empty(0)
     words, dense = features(sentences)
-    head = _head()
+    head = load_weights(WEIGHTS, float)
     return sigmoid(words.times(head["words"][:, None])[:, 0] + dense @ head["dense"] + head["bias"])
 
 
@@ -42,9 +41,3 @@ def features(sentences: list[str]) -> tuple[Bags, np.ndarray]:
     ]
     vectors = matcher.vectors([matcher.plain(sentence) for sentence in sentences])
     return bags(terms(tokens(sentence)) for sentence in sentences), np.hstack([vectors, cues])
-
-
-@cache
-def _head() -> dict[str, np.ndarray]:
-    with np.load(WEIGHTS) as arrays:
-        return {name: array.astype(float) for name, array in arrays.items()}

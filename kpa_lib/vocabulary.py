@@ -94,10 +94,8 @@ def _up_to_protocol(listed: str, protocol: str) -> list[Article]:
     start = len(numbers) - 1
     while start > 0 and float(numbers[start - 1]) < float(numbers[start]):
         start -= 1
-    return [
-        *(Article(number, "") for number in re.findall(r"\d+", before) + numbers[:start]),
-        *(Article(number, _protocol(protocol)) for number in numbers[start:]),
-    ]
+    unnamed = [Article(number, "") for number in re.findall(r"\d+", before) + numbers[:start]]
+    return unnamed + [Article(number, _protocol(protocol)) for number in numbers[start:]]
 
 
 def _protocol(name: str) -> str:

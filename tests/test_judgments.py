@@ -12,8 +12,8 @@ import pytest
 
 import kpa_lib as kpa
 from kpa_lib.sentences import split_sentences
+from kpa_lib.sources.judgments import LIMITS
 from kpa_lib.sources.judgments.formats import read_paragraphs, text_paragraphs
-from kpa_lib.sources.judgments.formats.limits import LIMITS
 from kpa_lib.sources.judgments.structure import parse
 
 BUNDLED = Path(__file__).parents[1] / "data" / "judgments"

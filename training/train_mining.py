@@ -12,12 +12,11 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks import mining as gold
-from kpa_lib.runtime.terms import BUCKETS, Bags
+from kpa_lib.runtime.linear import BUCKETS, Bags
 from kpa_lib.sources.datasets import echr_corpus
-from kpa_lib.sources.judgments import linear, mining, speakers
+from kpa_lib.sources.judgments import mining, speakers
 from kpa_lib.sources.judgments.formats import text_paragraphs
-from kpa_lib.sources.judgments.sections import LAW, OPINION
-from kpa_lib.sources.judgments.structure import Sentence, parse
+from kpa_lib.sources.judgments.structure import LAW, OPINION, Sentence, parse
 
 FOLDS = 4
 REPORT_CASES = {"001-57960", "001-58022", "001-58030"}  # The ECHR corpus's report judgments have these too.
@@ -187,4 +186,4 @@ if __name__ == "__main__":
     corpus, tagged = load_cases()
     print(f"Training on {len(corpus)} and {len(tagged)} judgments")
     arrays = train_arguments(corpus, tagged) | train_speakers(tagged)
-    np.savez_compressed(linear.WEIGHTS, **{name: array.astype(np.float16) for name, array in arrays.items()})
+    np.savez_compressed(mining.WEIGHTS, **{name: array.astype(np.float16) for name, array in arrays.items()})

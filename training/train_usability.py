@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from kpa_lib.claims import as_sentence
-from kpa_lib.runtime.terms import BUCKETS
+from kpa_lib.runtime.linear import BUCKETS
 from kpa_lib.usability import WEIGHTS, features
 from training.labelled import argkp_pairs, polarity_pairs, usable_sentences
 

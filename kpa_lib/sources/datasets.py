@@ -83,24 +83,18 @@ def load_published(name: str) -> pd.DataFrame:
     path = fetch(f"published/{PUBLISHED[name]}")
     if name.startswith("candidates"):
         sheet = "KPForAllTexts" if name.endswith("pooled") else "KPPerTextSeparately"
-        table = pd.read_excel(
-            path, sheet, header=None, names=["key_point", "text", "score"], engine="calamine"
-        )
+        columns = ["key_point", "text", "score"]
+        table = pd.read_excel(path, sheet, header=None, names=columns, engine="calamine")
         table = table[table["score"] != "match_score"]  # The sheets were sorted along with their headers.
-        table = (
-            table.assign(text=table["text"].map(_one_line)).astype({"score": float}).reset_index(drop=True)
-        )
+        table = table.assign(text=table["text"].map(_one_line)).astype({"score": float})
     elif name.startswith("pagerank"):
-        rows = [
-            (section.removeprefix("section ").replace("kp", ".txt"), point)
-            for section, points in json.loads(path.read_bytes()).items()
-            for point in points
-        ]
-        table = pd.DataFrame(rows, columns=["document", "key_point"])
+        points = pd.Series(json.loads(path.read_bytes())).explode()
+        documents = points.index.str.removeprefix("section ").str.replace("kp", ".txt")
+        table = pd.DataFrame({"document": documents, "key_point": points.tolist()})
     else:
         released = pd.read_excel(path, engine="calamine").sort_values(["name", "id"])
         table = load_echr().drop(columns="clause_id").assign(key_point=released["kp"].to_numpy())
-    return table.assign(key_point=table["key_point"].map(_one_line))
+    return table.assign(key_point=table["key_point"].map(_one_line)).reset_index(drop=True)
 
 
 def _check(what: str, name: str, choices: Collection[str]) -> None:

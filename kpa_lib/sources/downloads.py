@@ -19,14 +19,19 @@ def fetch(name: str) -> Path:
         if not folder.is_dir():
             raise NotADirectoryError(f"KPA_DATA_DIR is {setting!r}, which is not a folder.")
         if (path := folder / name).exists():
-            if not _holds(path, pin["sha256"]):
+            if not _has_checksum(path, pin["sha256"]):
                 raise ValueError(
                     f"{path} is damaged or another version: its SHA-256 should be {pin['sha256']}. "
                     f"Replace it with {pin['url']}"
                 )
             return path
     try:
-        return _download(name, pin["url"], pin["sha256"])
+        path = cache_folder("data") / name
+        if not _has_checksum(path, pin["sha256"]):
+            import pooch
+
+            pooch.retrieve(pin["url"], pin["sha256"], fname=path.name, path=path.parent)
+        return path
     except (OSError, ValueError) as error:
         place = Path(setting, name) if setting else f"DIR/{name}, with KPA_DATA_DIR set to that folder DIR"
         raise OSError(
@@ -35,14 +40,5 @@ def fetch(name: str) -> Path:
         ) from None
 
 
-def _download(name: str, url: str, sha256: str) -> Path:
-    path = cache_folder("data") / name
-    if not _holds(path, sha256):
-        import pooch
-
-        pooch.retrieve(url, sha256, fname=path.name, path=path.parent)
-    return path
-
-
-def _holds(path: Path, sha256: str) -> bool:
+def _has_checksum(path: Path, sha256: str) -> bool:
     return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == sha256

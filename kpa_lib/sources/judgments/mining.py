@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from kpa_lib.runtime.terms import Bags, bags, terms, tokens
-from kpa_lib.sources.judgments.linear import run_means, runs, shifted, weights
-from kpa_lib.sources.judgments.sections import BODY, LAW, OPINION
-from kpa_lib.sources.judgments.structure import Sentence
+from kpa_lib.runtime import linear
+from kpa_lib.runtime.linear import Bags, bags, run_means, runs, shifted, terms, tokens
+from kpa_lib.sources.judgments.structure import BODY, LAW, OPINION, Sentence
 from kpa_lib.vocabulary import ARGUING, inflected
 
+WEIGHTS = linear.WEIGHTS_FOLDER / "mining.npz"  # The speaker model is there too.
 THRESHOLD = 0.4  # The least score of a premise. training/train_mining.py prints the F1 of each threshold.
 _SUBMISSION_BONUS = 1.2  # Added to the logits of a paragraph that reports a party's submission.
 _STYLE_WINDOW = 5  # Style logits are averaged over this many sentences on each side.
@@ -41,7 +41,7 @@ _STYLE_WORDS = frozenset(
 
 def argument_scores(sentences: list[Sentence]) -> np.ndarray:
     """From 0 to 1. The facts, the procedure, the operative provisions, quotations and citations get 0."""
-    logits, model = np.full(len(sentences), -np.inf), weights()
+    logits, model = np.full(len(sentences), -np.inf), linear.load_weights(WEIGHTS, np.float32)
     for section in (LAW, OPINION, BODY):
         rows = [row for row, sentence in enumerate(sentences) if sentence.section == section]
         if not rows:
@@ -94,22 +94,17 @@ def law_context(sentences: list[Sentence], by_words: np.ndarray) -> np.ndarray:
     block, part = runs([s.block for s in sentences]), runs([s.headings for s in sentences])
     nearby = [shifted(by_words, -1), shifted(by_words, 1), run_means(by_words, part)]
     nearby += [run_means(by_words, block, by) for by in (-1, 0, 1)]
-    shape = [
-        (
-            1,
-            s.text.endswith(":"),
-            np.log(min(len(s.text), _LENGTH_CAP) / _TYPICAL_LENGTH),
-            any(map(_AWARD.search, s.headings)),
-            any(map(_SUBMISSIONS_HEADING.search, s.headings[-2:])),
-        )
-        for s in sentences
-    ]
     opening = np.searchsorted(part, part)
-    place = [
+    form_and_place: list[np.ndarray | list] = [
+        np.ones(len(sentences)),
+        [s.text.endswith(":") for s in sentences],
+        [np.log(min(len(s.text), _LENGTH_CAP) / _TYPICAL_LENGTH) for s in sentences],
+        [any(map(_AWARD.search, s.headings)) for s in sentences],
+        [any(map(_SUBMISSIONS_HEADING.search, s.headings[-2:])) for s in sentences],
         np.log(np.bincount(block)[block]),
         block != shifted(block, -1),
         block != shifted(block, 1),
         block == block[opening],
         (np.arange(len(part)) - opening) / np.bincount(part)[part],
     ]
-    return np.column_stack([by_words, *nearby, shape, *place])
+    return np.column_stack([by_words, *nearby, *form_and_place])

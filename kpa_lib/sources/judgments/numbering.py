@@ -1,13 +1,32 @@
-"""Tells a judgment's own numbered paragraphs from the passages that it quotes."""
+"""The labels of paragraphs, headings and list items, and which numbers are a judgment's own, not quoted."""
 
 import re
 
-from kpa_lib.sources.judgments.formats.labels import LABEL
-
+LABEL = re.compile(
+    r"(?:(?P<number>\d{1,4})(?:\.(?!\d)| \.)|\[(?P<bracketed>\d{1,3})\]"
+    r"|(?:\(?(?:\d{1,2}|[a-zα-ω]{1,2}|[ivx]{3,5})\)|(?:[IVX]{1,5}|[A-H]|[a-h]|[ivx]{1,5})\.|[-–—•])(?=\s|$))\s*"
+)
+_ROMAN = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _MAX_QUOTATION_BLOCKS = 100  # A quotation that is still open after this many blocks was never closed.
 _QUOTED_SCORE = 0.3  # What a number inside a quotation adds to a run. Any other number adds 1.
 _MAX_STEP, _SKIP_COST = 5, 0.1  # A run may rise by up to this step, at this cost for each number skipped.
 _JUMP_COST = 1.5  # The cost of a rise of any size.
+
+
+def unlabelled(block: str) -> str:
+    """A block without its opening number, letter or bullet."""
+    label = LABEL.match(block)
+    return block[label.end() :] if label else block
+
+
+def counter(value: int, style: str) -> str:
+    """A list counter as shown, in one of HTML's styles: "1", "a", "A", "i" or "I"."""
+    if style in ("a", "A"):
+        return chr(ord(style) + (value - 1) % 26)
+    if style in ("i", "I") and 0 < value < 40:
+        roman = "x" * (value // 10) + _ROMAN[value % 10]
+        return roman.upper() if style == "I" else roman
+    return str(value)
 
 
 def quotations(blocks: list[str], numbers: dict[int, int]) -> list[bool]:

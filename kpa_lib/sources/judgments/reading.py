@@ -16,8 +16,12 @@ from kpa_lib.sources.judgments.mining import THRESHOLD, argument_scores
 from kpa_lib.sources.judgments.speakers import speakers
 from kpa_lib.sources.judgments.structure import parse
 
+_NamedFile = tuple[Path, str]
 _HIDDEN = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx)$", re.I)
-_TYPES = {"paragraph": "Int64", "section": "str", "speaker": "str", "article": "str"}
+_COLUMNS = ["premise_id", "text", "document", "paragraph", "section", "speaker", "article"]
+_TYPES = dict.fromkeys(_COLUMNS, "str") | {"paragraph": "Int64"}
+# From this many sentences on, a text is taken for English only if this share of them has the word "the".
+_ENGLISH_SENTENCES, _ENGLISH_SHARE = 20, 0.2
 
 
 def read_judgments(
@@ -35,20 +39,12 @@ def read_judgments(
     `encoding` is that of the text and HTML files, which is otherwise detected.
     """
     files, others = _files(source)
-    tables, failures, doubts = [], [], []
-    results = in_parallel(partial(_read, all_sentences=all_sentences, encoding=encoding), files, "Reading")
-    for path, name, (table, remark) in zip(files, _names(files), results, strict=True):
-        if table is None:
-            failures.append(f"\n  {remark}")
-            continue
-        doubts += [f"{path} {remark}."] if remark else []
-        table.insert(
-            0, "premise_id", pd.Series([f"{name}:{row + 1}" for row in table.index], table.index, "str")
-        )
-        table.insert(2, "document", name)
-        tables.append(table)
-    if failures:
-        message = f"Cannot read {len(failures)} of {len(files)} files:{''.join(failures)}"
+    read = partial(_read, all_sentences=all_sentences, encoding=encoding)
+    results = list(in_parallel(read, _with_names(files), "Reading"))
+    tables = [table for table, _ in results if table is not None]
+    doubts = [remark for table, remark in results if table is not None and remark]
+    if failures := [remark for table, remark in results if table is None]:
+        message = "\n  ".join([f"Cannot read {len(failures)} of {len(files)} files:", *failures])
         if not tables:
             raise ValueError(message)
         if not skip_unreadable:
@@ -61,8 +57,9 @@ def read_judgments(
     return pd.concat(tables, ignore_index=True)
 
 
-def _read(path: Path, all_sentences: bool, encoding: str | None) -> tuple[pd.DataFrame | None, str]:
+def _read(file: _NamedFile, all_sentences: bool, encoding: str | None) -> tuple[pd.DataFrame | None, str]:
     """A file's table and any doubt about it, or None and the reason."""
+    path, name = file
     try:
         sentences = parse(read_paragraphs(path, encoding))
         if not sentences:
@@ -72,23 +69,22 @@ def _read(path: Path, all_sentences: bool, encoding: str | None) -> tuple[pd.Dat
     except ValueError as error:
         return None, str(error) if str(path) in str(error) else f"{path}: {error}."
     rows = [
-        (sentence.text, sentence.paragraph, sentence.section, speaker, sentence.article)
-        for sentence, speaker in zip(sentences, speakers(sentences), strict=True)
+        (f"{name}:{row + 1}", s.text, name, s.paragraph, s.section, speaker, s.article)
+        for row, (s, speaker) in enumerate(zip(sentences, speakers(sentences), strict=True))
     ]
-    table = pd.DataFrame(rows, columns=["text", *_TYPES]).astype(_TYPES)
+    table = pd.DataFrame(rows, columns=_COLUMNS).astype(_TYPES)
     table["argument_score"] = argument_scores(sentences).round(3)
     premises = table[table["argument_score"] >= THRESHOLD]
-    remark = "has no sentence that reads as an argument" if premises.empty else ""
-    if len(table) >= 20 and table["text"].str.contains(r"\b[Tt]he\b").mean() < 0.2:
-        remark = "does not seem to be in English, so its premises are unreliable"
+    remark = f"{path} has no sentence that reads as an argument." if premises.empty else ""
+    if len(table) >= _ENGLISH_SENTENCES and table["text"].str.contains(r"\b[Tt]he\b").mean() < _ENGLISH_SHARE:
+        remark = f"{path} does not seem to be in English, so its premises are unreliable."
     return table if all_sentences else premises, remark
 
 
 def _files(source: str | Path | Iterable[str | Path]) -> tuple[list[Path], list[Path]]:
     """The files to read, each once, and those in the folders that are no kind of document."""
-    given = [
-        Path(path).expanduser() for path in ([source] if isinstance(source, str | os.PathLike) else source)
-    ]
+    sources = [source] if isinstance(source, str | os.PathLike) else source
+    given = [Path(path).expanduser() for path in sources]
     files: list[Path] = []
     others: list[Path] = []
     for path in given:
@@ -116,10 +112,10 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield from _walk(entry)
 
 
-def _names(files: list[Path]) -> list[str]:
-    """File names, with as much of the path as tells namesakes apart."""
+def _with_names(files: list[Path]) -> list[_NamedFile]:
+    """Each file and its name, with as much of the path as tells namesakes apart."""
     namesakes = defaultdict(list)
     for file in files:
         namesakes[file.name].append(file.parent)
     roots = {name: os.path.commonpath(folders) for name, folders in namesakes.items()}
-    return [file.relative_to(roots[file.name]).as_posix() for file in files]
+    return [(file, file.relative_to(roots[file.name]).as_posix()) for file in files]

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kpa_lib.runtime.terms import Bags, bags, terms, tokens
-from kpa_lib.sources.judgments.linear import run_means, runs, shifted, softmax, weights
-from kpa_lib.sources.judgments.sections import LAW
-from kpa_lib.sources.judgments.structure import Sentence
+from kpa_lib.runtime.linear import Bags, bags, load_weights, run_means, runs, shifted, terms, tokens
+from kpa_lib.sources.judgments.mining import WEIGHTS
+from kpa_lib.sources.judgments.structure import LAW, Sentence
 from kpa_lib.vocabulary import ARGUING, DISPUTING, SPEAKERS, STATING, present
 
 _ASSESSMENT = re.compile(
@@ -28,7 +27,7 @@ def speakers(sentences: list[Sentence]) -> list[str | None]:
     found = [_BY_SECTION.get(sentence.section) for sentence in sentences]
     rows = [row for row, sentence in enumerate(sentences) if sentence.section == LAW]
     if rows:
-        law, model = [sentences[row] for row in rows], weights()
+        law, model = [sentences[row] for row in rows], load_weights(WEIGHTS, np.float32)
         by_words = speaker_words(law).times(model["speaker_words"])
         logits = speaker_context(law, by_words) @ model["speaker_context"]
         for row, party, best in zip(rows, _submitting_parties(law), logits.argmax(axis=1), strict=True):
@@ -71,7 +70,8 @@ def speaker_words(sentences: list[Sentence]) -> Bags:
 
 def speaker_context(sentences: list[Sentence], logits: np.ndarray) -> np.ndarray:
     """Features: the word model's output for a sentence, its neighbours, its paragraph and its subsection."""
-    probs = softmax(logits)
+    centred = logits - logits.max(axis=1, keepdims=True)
+    probs = np.exp(centred) / np.exp(centred).sum(axis=1, keepdims=True)
     block, part = runs([s.block for s in sentences]), runs([s.headings for s in sentences])
     paragraph = runs([s.paragraph or -s.block for s in sentences])
     before, after = ((shifted(block, by) == block)[:, None] * shifted(probs, by) for by in (-1, 1))
@@ -79,6 +79,5 @@ def speaker_context(sentences: list[Sentence], logits: np.ndarray) -> np.ndarray
         (shifted(part, by) == part)[:, None] * run_means(probs, paragraph, by) for by in (-1, 1)
     )
     around = [run_means(probs, run) for run in (block, paragraph, part)]
-    centred = logits - logits.max(axis=1, keepdims=True)
     assessed = [(1, any(map(_ASSESSMENT.search, sentence.headings))) for sentence in sentences]
     return np.hstack([centred, probs, before, after, previous, following, *around, assessed])

@@ -4,12 +4,11 @@ import re
 from pathlib import Path
 
 from kpa_lib.sources.files import check_size, read_text
+from kpa_lib.sources.judgments import check_limit
 from kpa_lib.sources.judgments.formats import lines
-from kpa_lib.sources.judgments.formats.limits import check
 
 READABLE = (".docx", ".pdf", ".html", ".htm", ".txt")
 CONVERTIBLE = (".doc", ".rtf", ".odt", ".docm", ".wpd", ".pages", ".mht", ".mhtml", ".webarchive")
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # The container of Word 97-2003 files, and of encrypted newer ones.
 _NOTE_MARK = re.compile(r"(?<=[^\s(\[])\[(\d{1,3})\]")
 _INVISIBLE = re.compile("[\x00-\x08\x1a\xad\u200b\ufeff]")
 
@@ -21,23 +20,14 @@ def read_paragraphs(path: Path, encoding: str | None = None) -> list[str]:
         kind = "an old Word file (.doc)" if suffix == ".doc" else "not in a format that can be read"
         raise ValueError(f"it is {kind}. Save it as one of {', '.join(READABLE)}")
     check_size(path)
-    if suffix == ".docx":
-        from kpa_lib.sources.judgments.formats import word
-
-        with path.open("rb") as file:
-            if file.read(4) == _OLD_OFFICE:
-                raise ValueError(
-                    "it is encrypted, or an old .doc renamed. Save it as .docx, with no password"
-                )
-        return _tidy(word.paragraphs(path))
-    if suffix == ".pdf":
-        from kpa_lib.sources.judgments.formats import pdf
-
-        return _tidy(lines.paragraphs(pdf.pages(path)))
     if suffix == ".txt":
         return text_paragraphs(read_text(path, encoding))
-    from kpa_lib.sources.judgments.formats import webpage
+    from kpa_lib.sources.judgments.formats import pdf, webpage, word
 
+    if suffix == ".docx":
+        return _tidy(word.paragraphs(path))
+    if suffix == ".pdf":
+        return _tidy(lines.paragraphs(pdf.pages(path)))
     return _tidy(webpage.paragraphs(read_text(path, encoding)))
 
 
@@ -47,8 +37,8 @@ def text_paragraphs(text: str) -> list[str]:
 
 
 def _tidy(blocks: list[str]) -> list[str]:
-    check("characters", sum(map(len, blocks)))
-    check("lines", len(blocks))
+    check_limit("characters", sum(map(len, blocks)))
+    check_limit("lines", len(blocks))
     blocks = [text for block in blocks if (text := " ".join(_INVISIBLE.sub("", block).split()))]
     return lines.rejoined(_without_notes(blocks))
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from itertools import pairwise
 from statistics import median
 
-from kpa_lib.sources.judgments.formats.labels import LABEL
-from kpa_lib.sources.judgments.formats.limits import check
+from kpa_lib.sources.judgments import check_limit
+from kpa_lib.sources.judgments.numbering import LABEL
 
 _EDGE_LINES = 3  # Headers and footers are looked for in this many lines at each end of a page.
 _HEADER_PAGES = 3  # A header or footer recurs on this many pages, or on 2 in a shorter text.
@@ -17,6 +17,7 @@ _ADJACENT_SHARE = 1 / 10  # It is double-spaced if fewer of its lines than this 
 _FULL_LINE, _SHORT_LINE = 0.85, 0.5  # As shares of the width at which the text is wrapped.
 _SHORT_HEADING = 30  # A line of capitals with fewer characters may be a whole heading.
 _LONG_BLOCK, _VERY_LONG_BLOCK = 60, 100  # Longer blocks may continue in lower case, or in a digit, § or (.
+_LAST_WORD = 12  # A block's last word is looked for in this many characters.
 _STOP = re.compile(r"[.?!:;][\"'’”)\]]*$")
 _PAGE_NUMBER = re.compile(r"(?:page )?[-–\[ ]*#(?: ?(?:of|/) ?#)?[-–\] ]*")
 _FOOTNOTE_RULE = re.compile(r"[—―]{3,30}")
@@ -28,8 +29,8 @@ _CITATION = re.compile(
 
 def paragraphs(pages: list[str]) -> list[str]:
     """The paragraphs of a text that has either one to a line or lines broken at a margin."""
-    check("characters", sum(map(len, pages)))
-    check("lines", sum(page.count("\n") + 1 for page in pages))
+    check_limit("characters", sum(map(len, pages)))
+    check_limit("lines", sum(page.count("\n") + 1 for page in pages))
     lines = [line for page in _without_headers(pages) for line in _without_footnotes(page)]
     filled = [line.strip() for line in lines if line.strip()]
     broken = [len(line) for line, after in pairwise(filled) if line[-1].isalpha() and after[0].islower()]
@@ -62,7 +63,7 @@ def rejoined(blocks: list[str]) -> list[str]:
     for before, block in pairwise(blocks):
         runs_on = block[0].islower() and len(before) > _LONG_BLOCK
         runs_on |= block[0] in "0123456789§(" and len(before) > _VERY_LONG_BLOCK
-        is_cut = _UNFINISHED.search(before[-12:]) or runs_on and before[-1].isalnum()
+        is_cut = _UNFINISHED.search(before[-_LAST_WORD:]) or runs_on and before[-1].isalnum()
         if is_cut and not LABEL.match(block) and not block.isupper():
             joined[-1].append(block)
         else:
@@ -100,7 +101,7 @@ def _dehyphenator(text: str) -> Callable[[str, str], str]:
     text = text.lower()
     spelt = set(re.findall(r"\w+(?:-\w+)?", text))
     halves = re.findall(r"\b(\w+)-\n(\w+)", text)
-    hyphenates = sum((a + b in spelt) - (f"{a}-{b}" in spelt) for a, b in halves) > 0
+    hyphenates = sum((head + tail in spelt) - (f"{head}-{tail}" in spelt) for head, tail in halves) > 0
 
     def line_end(line: str, following: str) -> str:
         if line.endswith("\xad"):
@@ -108,8 +109,8 @@ def _dehyphenator(text: str) -> Callable[[str, str], str]:
         end, start = re.search(r"\b(\w+)[-‑–—]$", line), re.match(r"\w+", following)
         if not end or not start:
             return line + " "
-        a, b = end[1].lower(), start[0].lower()
-        one_word = f"{a}-{b}" not in spelt and (a + b in spelt or hyphenates)
+        head, tail = end[1].lower(), start[0].lower()
+        one_word = f"{head}-{tail}" not in spelt and (head + tail in spelt or hyphenates)
         return line[:-1] if line[-1] == "-" and following[0].islower() and one_word else line
 
     return line_end
@@ -120,7 +121,9 @@ def _without_headers(pages: list[str]) -> list[list[str]]:
     split = [page.splitlines() for page in pages]
     if len(pages) == 1:
         return split
-    counts = Counter(form for page in split for form in _edge_forms(page))
+    filled = ([line for line in page if line.strip()] for page in split)
+    edges = (page[:_EDGE_LINES] + page[-_EDGE_LINES:] for page in filled)
+    counts = Counter(form for edge in edges for form in {_normalised(line).strip("# ") for line in edge})
     least = min(_HEADER_PAGES, max(2, len(pages) - 1))
 
     def is_header(line: str) -> bool:
@@ -134,11 +137,6 @@ def _without_headers(pages: list[str]) -> list[list[str]]:
             del page[: next((i for i, line in enumerate(page) if not is_header(line)), len(page))]
             page.reverse()
     return split
-
-
-def _edge_forms(page: list[str]) -> set[str]:
-    filled = [line for line in page if line.strip()]
-    return {_normalised(line).strip("# ") for line in filled[:_EDGE_LINES] + filled[-_EDGE_LINES:]}
 
 
 def _normalised(line: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 
-from kpa_lib.sources.judgments.formats.limits import check
+from kpa_lib.sources.judgments import check_limit
 
 _PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe.
 _TRAILER_BYTES = 2048  # The end-of-file marker is looked for in this many last bytes.
@@ -35,7 +35,7 @@ def pages(path: Path) -> list[str]:
         raise ValueError("it is cut off, or not a PDF")
     try:
         with _PDFIUM_LOCK, closing(pdfium.PdfDocument(data)) as document:
-            check("pages", len(document))
+            check_limit("pages", len(document))
             read = [_read(page) for page in document]
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):

@@ -7,9 +7,9 @@ from typing import Any
 
 from lxml import etree, html
 
+from kpa_lib.sources.judgments import check_limit
 from kpa_lib.sources.judgments.formats import lines
-from kpa_lib.sources.judgments.formats.labels import counter
-from kpa_lib.sources.judgments.formats.limits import check
+from kpa_lib.sources.judgments.numbering import counter
 
 _SITE_TAGS = "head script style noscript template nav footer aside button select svg".split()  # noqa: SIM905
 _BLOCK_TAGS = frozenset(
@@ -31,7 +31,7 @@ def paragraphs(markup: str) -> list[str]:
     """The blocks of the smallest part of the page that holds all its prose."""
     if "<html" in markup[:_OPENING_CHARACTERS].lower() and not re.search(r"</(?:body|html)>", markup, re.I):
         raise ValueError("it is cut off: the page has no end tag")
-    check("tags", markup.count("<"))
+    check_limit("tags", markup.count("<"))
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     page = etree.fromstring(markup.encode(), parser)
     if page is None or parser.error_log.filter_from_fatals():

@@ -10,18 +10,22 @@ from typing import Any
 
 from lxml import etree
 
-from kpa_lib.sources.judgments.formats.labels import counter
-from kpa_lib.sources.judgments.formats.limits import check
+from kpa_lib.sources.judgments import check_limit
+from kpa_lib.sources.judgments.numbering import counter
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _CHARACTERS = {f"{_W}{tag}": " " for tag in ("tab", "ptab", "br", "cr")} | {f"{_W}noBreakHyphen": "-"}
 _SKIPPED_TAGS = [f"{_W}{tag}" for tag in ("del", "moveFrom", "txbxContent")]
 _STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # The container of Word 97-2003 files, and of encrypted newer ones.
 _MAX_STYLE_DEPTH = 20  # Styles can be based on each other in a circle.
 
 
 def paragraphs(path: Path) -> list[str]:
     """Tracked changes count as accepted."""
+    with path.open("rb") as file:
+        if file.read(len(_OLD_OFFICE)) == _OLD_OFFICE:
+            raise ValueError("it is encrypted, or an old .doc renamed. Save it as .docx, with no password")
     try:
         with zipfile.ZipFile(path) as archive:
             document, styles, lists = (_part(archive, name) for name in ("document", "styles", "numbering"))
@@ -38,7 +42,7 @@ def _part(archive: zipfile.ZipFile, name: str) -> Any:
     if f"word/{name}.xml" not in archive.namelist():
         return etree.Element("absent")
     part = archive.read(f"word/{name}.xml")
-    check("tags", part.count(b"<"))
+    check_limit("tags", part.count(b"<"))
     return etree.fromstring(part, etree.XMLParser(resolve_entities=False))
 
 
@@ -78,8 +82,7 @@ class _Numbering:
         if (name, depth) not in self.begun and (start := _value(override, "startOverride")):
             counts[depth] = int(start)
         self.begun.add((name, depth))
-        for deeper in [other for other in counts if other > depth]:
-            del counts[deeper]
+        counts = self.counts[definition] = {at: count for at, count in counts.items() if at <= depth}
         if _value(level, "numFmt") == "bullet":
             return "•"
 
