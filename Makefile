@@ -19,6 +19,7 @@ demo: setup
 test: setup
 	command -v chromium >/dev/null || $(BIN)/playwright install chromium
 	$(BIN)/pytest
+	$(BIN)/pytest --float32 -m core
 
 lint: setup
 	$(BIN)/ruff check .

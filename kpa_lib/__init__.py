@@ -1,6 +1,6 @@
 """Key point analysis for legal text: a table of premises goes in, an `Analysis` comes out."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 from kpa_lib.analysis import Analysis
 from kpa_lib.analysis.storage import load_analysis
@@ -20,16 +20,9 @@ __all__ += ["load_argkp", "load_echr", "load_sample", "read_judgments", "read_pr
 __all__ += ["CandidateSelection", "ClaimSelection", "ClusterSummary", "PageRank"]
 __all__ += ["breakdown", "compare", "contrast", "plot_key_points"]
 
-if TYPE_CHECKING:
-    from kpa_lib.views.plots import plot_key_points
-else:  # matplotlib is slow to load, so it waits until the plot is asked for.
 
-    def __getattr__(name: str) -> object:
-        if name != "plot_key_points":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from kpa_lib.views.plots import plot_key_points
+def plot_key_points(result: Analysis, top: int = 12) -> Any:
+    """A matplotlib `Figure` of the `top` key points with most premises, as bars split by speaker."""
+    from kpa_lib.views import plots  # matplotlib is slow to load.
 
-        return plot_key_points
-
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+    return plots.plot_key_points(result, top)

@@ -47,9 +47,8 @@ _REPORTS = (
     rf"{inflected(REPORTING)}|point(?:s|ed)? out|(?:takes?|took) the view"
     r"|(?:is|are|was|were) (?:satisfied|of the (?:view|opinion))"
 )
-_FILLER = (
-    rf"(?:,? (?:{_CONNECTIVE}|first|next|then|again|has|have|would|already|consistently|repeatedly)){{,4}},?"
-)
+_ADVERB = rf"{_CONNECTIVE}|first|next|then|again|has|have|would|already|consistently|repeatedly"
+_FILLER = rf"(?:,? (?:{_ADVERB})){{,4}},?"
 _SCOPE = (
     r"(?:as (?:regards|to|for)|with (?:regard|respect) to|regarding|concerning|having regard|in (?:view"
     r"|the light) of|in support of|bearing in mind)(?:(?!\b(?:that|if|whether)\b)[^;]){1,160}?"

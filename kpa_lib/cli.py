@@ -19,13 +19,8 @@ from kpa_lib.views.labels import plural, printable
 from kpa_lib.views.outline import as_text, headline
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson")
-_FLAGS = {
-    "skip_unreadable=True": "--skip-unreadable",
-    "by=None": "--by none",
-    "text=": "--text",
-    "sheet=": "--sheet",
-    "encoding=": "--encoding",
-}
+_FLAGS = {"skip_unreadable=True": "--skip-unreadable", "by=None": "--by none"}
+_FLAGS |= {f"{name}=": f"--{name}" for name in ("text", "sheet", "encoding")}
 
 
 def _save_figure(result: kpa.Analysis, path: Path) -> None:

@@ -1,7 +1,6 @@
 """Vectors to cluster labels."""
 
 from numbers import Integral
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -89,7 +88,7 @@ def centroids(vectors: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return unit(sums)
 
 
-def spread_of(encoder: str | Path | Encoder = DEFAULT_ENCODER) -> float:
+def spread_of(encoder: Encoder = DEFAULT_ENCODER) -> float:
     """The mean cosine distance at which an encoder puts a few unrelated legal sentences."""
     vectors = embed(_UNRELATED, encoder)
     return max(float(1 - (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean()), 0.0)
@@ -102,9 +101,7 @@ def check_settings(algorithm: str, min_size: int, distance: float | None, umap: 
     if not isinstance(min_size, Integral) or min_size < 2:
         raise ValueError(f"min_size must be a whole number of at least 2, not {min_size!r}.")
     if distance is not None and (algorithm != "agglomerative" or not distance > 0):
-        raise ValueError(
-            f"distance must be above 0 and needs 'agglomerative': got {distance}, {algorithm!r}."
-        )
+        raise ValueError(f"distance must be above 0, with 'agglomerative': got {distance}, {algorithm!r}.")
     if umap and algorithm != "hdbscan":
         raise ValueError("umap=True needs 'hdbscan': Ward's linkage works on the unit vectors.")
     if algorithm == "agglomerative" and size > MAX_AGGLOMERATIVE:

@@ -1,29 +1,32 @@
 """Texts to unit vectors."""
 
 from collections.abc import Iterable
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
-from kpa_lib.runtime.backend import device, fork_safe, quietly
+from kpa_lib.runtime.backend import device, per_process, quietly
 from kpa_lib.runtime.cache import cached
 from kpa_lib.runtime.hub import BI_ENCODER, fingerprint, loading, model_folder
 from kpa_lib.runtime.network import Network, mean_by_row
 
-DEFAULT_ENCODER = BI_ENCODER
+DEFAULT_ENCODER, LEGAL_BERT = BI_ENCODER, "nlpaueb/legal-bert-base-uncased"
 _SPARE_TOKENS = 8  # In a window: the special tokens, and a word that is cut where it starts.
 _DEFAULT_NETWORK = Network(DEFAULT_ENCODER)
 
 
-class Encoder(Protocol):
+class OwnEncoder(Protocol):
     """Anything that gives one vector per text, such as a `SentenceTransformer`."""
 
     def encode(self, texts: list[str], /) -> Any: ...
 
 
-def embed(texts: Iterable[str], encoder: str | Path | Encoder = DEFAULT_ENCODER) -> np.ndarray:
+Encoder = str | Path | OwnEncoder
+
+
+def embed(texts: Iterable[str], encoder: Encoder = DEFAULT_ENCODER) -> np.ndarray:
     """One unit vector per text, so that `vectors @ vectors.T` holds cosines.
 
     `encoder` is a hub name, a folder or your own object. A model without a pooling configuration,
@@ -43,9 +46,7 @@ def embed(texts: Iterable[str], encoder: str | Path | Encoder = DEFAULT_ENCODER)
     rows = {text: row for row, text in enumerate(sorted(set(texts)))}
     vectors = np.asarray(encoder.encode(list(rows)), np.float32)
     if vectors.ndim != 2 or len(vectors) != len(rows) or not np.isfinite(vectors).all():
-        raise ValueError(
-            f"The encoder must return {len(rows)} finite vectors, but gave shape {vectors.shape}."
-        )
+        raise ValueError(f"The encoder must return {len(rows)} finite vectors, not shape {vectors.shape}.")
     return unit(vectors)[[rows[text] for text in texts]]
 
 
@@ -67,9 +68,9 @@ def _encode_whole(name: str | Path, key: str, texts: list[str]) -> np.ndarray:
     return mean_by_row(vectors, np.array(rows), np.array([len(window) + 1 for window in windows]))
 
 
-@lru_cache(maxsize=2)
+@partial(per_process, size=2)
 def _sentence_transformer(name: str | Path, key: str) -> Any:
     from sentence_transformers import SentenceTransformer
 
     with loading(name), quietly():
-        return fork_safe(SentenceTransformer(str(model_folder(name)), device=device(), local_files_only=True))
+        return SentenceTransformer(str(model_folder(name)), device=device(), local_files_only=True)

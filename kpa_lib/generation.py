@@ -92,10 +92,7 @@ def generate(
 
 
 def build_prompts(
-    drafts: Sequence[str],
-    premises: Sequence[Sequence[str]],
-    generator: Generator,
-    instruction: str | None = None,
+    drafts: Sequence[str], premises: Sequence[Sequence[str]], generator: Generator, opening: str | None = None
 ) -> list[tuple[str, bool]]:
     """Each key point's prompt, and whether all of its premises fit into it."""
     count: Callable[[str], int]
@@ -107,15 +104,15 @@ def build_prompts(
         usual = "summarize: " if model.architecture.endswith("t5") else ""
 
     def fit(draft: str, texts: Sequence[str]) -> tuple[str, bool]:
-        opening = usual.format(draft) if instruction is None else instruction
+        start = usual.format(draft) if opening is None else opening
         kept: list[str] = []
-        used = count(opening)
+        used = count(start)
         for sentence in chain.from_iterable(map(split_sentences, texts)):
             used += count(sentence) + 1
             if used > limit:
-                return opening + (" ".join(kept) or sentence[:MAX_PROMPT_CHARACTERS]), False
+                return start + (" ".join(kept) or sentence[:MAX_PROMPT_CHARACTERS]), False
             kept.append(sentence)
-        return opening + " ".join(kept), True
+        return start + " ".join(kept), True
 
     return [fit(draft, texts) for draft, texts in zip(drafts, premises, strict=True)]
 

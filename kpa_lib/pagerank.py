@@ -1,24 +1,16 @@
-"""Ranks texts by how central they are among their neighbours, and picks some that differ.
-
->>> vectors = embed(texts)
->>> cosines = vectors @ vectors.T
->>> scores = pagerank(similarity_graph(cosines, threshold=0.5))
->>> chosen = pick_distinct(np.argsort(-scores), cosines, below=0.6, count=3)
-"""
+"""Ranks texts by how central they are among their neighbours, and picks some that differ."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
-if TYPE_CHECKING:
-    import networkx as nx
-
+Graph = Any  # A networkx graph. Its import is slow, so it waits until one is needed.
 MAX_EDGES = 2_000_000
 _MAX_STEPS, _TOLERANCE = 100_000, 1e-12  # Of the power iteration.
 
 
-def similarity_graph(similarity: np.ndarray, threshold: float = 0.0) -> "nx.Graph":
+def similarity_graph(similarity: np.ndarray, threshold: float = 0.0) -> Graph:
     """A node for each row of a symmetric matrix, and an edge, weighted by its similarity, above `threshold`.
 
     There are no negative weights, on which PageRank diverges, and no self-loops, which lift isolated nodes.
@@ -41,7 +33,7 @@ def similarity_graph(similarity: np.ndarray, threshold: float = 0.0) -> "nx.Grap
     return graph
 
 
-def pagerank(graph: "nx.Graph", damping: float = 0.85, prior: np.ndarray | None = None) -> np.ndarray:
+def pagerank(graph: Graph, damping: float = 0.85, prior: np.ndarray | None = None) -> np.ndarray:
     """The score of each node, in the graph's order. The scores sum to 1.
 
     A walker follows an edge with probability `damping`, and otherwise restarts at a node drawn in proportion

@@ -33,9 +33,8 @@ _CONDITION = re.compile(
     r"|unfounded|reject\w*)\b",
     re.IGNORECASE,
 )
-_PARTICULAR = re.compile(
-    r"\d|\b(?:first|second|third|other|remaining|former|latter)\b|(?<=\w )[A-Z](?!ourt|onvention)"
-)
+_NAME = r"(?<=\w )[A-Z](?!ourt|onvention)"
+_PARTICULAR = re.compile(rf"\d|\b(?:first|second|third|other|remaining|former|latter)\b|{_NAME}")
 _ENDS_ON_QUALIFIER = re.compile(r"(?:ly|\b(?:just|part|is|was|are|were|be|been))$")  # "solely because"
 _EMBEDDING = re.compile(r"\b(?:that|whether)\b")
 _OPENS_ON_CONTEXT = re.compile(

@@ -50,11 +50,7 @@ def summarize(texts: Iterable[str], summarizer: Generator | Summarizer = "lexran
 
 
 def summarize_clusters(
-    clusters: Sequence[Sequence[str]],
-    summarizer: Generator | Summarizer = "lexrank",
-    *,
-    beams: int = 4,
-    length_penalty: float = 1.0,
+    clusters: Sequence[Sequence[str]], summarizer: Generator | Summarizer, beams: int = 4, penalty: float = 1
 ) -> tuple[list[str], list[str]]:
     """A sentence for each cluster, whose texts come most central first, and notes on any cap or refusal."""
     check_summarizer(summarizer)
@@ -66,7 +62,7 @@ def summarize_clusters(
         written = (ask(summarizer.summarize, list(texts), "summarizer") for texts in clusters)
         return keep_faithful([" ".join(text.split()) for text in written], extracted, clusters)
     if not extractive:
-        return reword(extracted, clusters, summarizer, beams=beams, length_penalty=length_penalty)
+        return reword(extracted, clusters, summarizer, beams=beams, length_penalty=penalty)
     return extracted, [
         f"{algorithm} read the {MAX_SENTENCES} most central of a cluster's {len(sentences):,} sentences."
         for sentences in candidates

@@ -9,6 +9,8 @@ from kpa_lib.matching.trained import trained_matcher
 from kpa_lib.methods.default import claim_selection
 from kpa_lib.methods.default.stock_points import TEXTS, VECTORS, may_count
 
+pytestmark = pytest.mark.core
+
 UNLAWFUL = [
     "The applicant submits that the detention was unlawful.",
     "The applicant argued that his detention had no basis in law.",

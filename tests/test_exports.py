@@ -173,3 +173,27 @@ def test_the_real_corpus_comes_back_from_every_format(data_dir, tmp_path):
     assert kpa.read_premises(tmp_path / "out.xlsx", sheet="Matches")["text"].equals(premises["text"])
     result.to_csv(tmp_path / "out.csv")
     assert pd.read_csv(tmp_path / "out.csv")["text"].str.lstrip("'").equals(premises["text"].str.lstrip("'"))
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "csv", "html", "json"])
+def test_a_full_disk_is_an_os_error_and_the_old_file_stays(tmp_path, suffix):
+    resource, result = pytest.importorskip("resource"), analyses.large(100)
+    write = {"xlsx": result.to_excel, "csv": result.to_csv, "html": result.to_html, "json": result.save}[
+        suffix
+    ]
+    write(path := tmp_path / f"a.{suffix}")
+    before, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(OSError):
+            write(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
+
+
+def test_a_draft_is_made_beside_its_target_and_so_has_that_folders_access(tmp_path):
+    (plain := tmp_path / "plain").touch()
+    with replacing(tmp_path / "a.csv") as draft:
+        assert draft.parent == tmp_path
+    assert (tmp_path / "a.csv").stat().st_mode == plain.stat().st_mode

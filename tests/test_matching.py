@@ -6,6 +6,8 @@ import kpa_lib as kpa
 from kpa_lib import evaluation
 from kpa_lib.runtime.network import Network
 
+pytestmark = pytest.mark.core
+
 POINTS = ["The detention was unlawful.", "The proceedings took too long."]
 PREMISES = [
     "The applicant submitted that there had been no legal basis for his detention.",

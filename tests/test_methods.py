@@ -11,6 +11,8 @@ from kpa_lib.methods.candidates import MAX_PASSAGES, Passages
 from kpa_lib.quality import argument_quality
 from kpa_lib.sentences import words
 
+pytestmark = pytest.mark.core
+
 DETENTION = [
     "The detention of the applicant was unlawful.",
     "The applicant's detention had no basis in law.",

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import kpa_lib as kpa
 
-pytestmark = pytest.mark.parametrize(
+EVERY_METHOD = pytest.mark.parametrize(
     "method",
     [
         "default",
@@ -22,6 +22,7 @@ pytestmark = pytest.mark.parametrize(
         "potential-kps",
     ],
 )
+pytestmark = [EVERY_METHOD, pytest.mark.core]
 
 PARAPHRASES = [
     "The detention of the applicant was unlawful.",

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 import kpa_lib as kpa
 
+pytestmark = pytest.mark.core
+
 POINTS = [
     "The applicant did not exhaust domestic remedies.",
     "The trial was unfair.",

@@ -1,6 +1,7 @@
 """Encoding, the vector cache, and work on a cluster."""
 
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -13,7 +14,8 @@ import pytest
 
 import kpa_lib as kpa
 from kpa_lib.embedding import DEFAULT_ENCODER, embed
-from kpa_lib.runtime import cache, network
+from kpa_lib.runtime import cache, conversion, network
+from kpa_lib.runtime.backend import backend
 from kpa_lib.runtime.hub import fingerprint, model_folder
 
 TEXTS = kpa.load_sample()["text"].tolist()[:40]
@@ -56,6 +58,7 @@ def test_torch_stands_in_where_the_fast_runtime_is_missing(monkeypatch):
         ["The search had no basis in law.", "The search was lawful."],
         ["The search was unlawful."],
     )
+    monkeypatch.setattr(network, "backend", lambda: "int8")
     fast = kpa.match(premises, points, threshold=0).matches["score"]
     monkeypatch.setattr(network, "backend", lambda: "cpu")
     slow = kpa.match(premises, points, threshold=0).matches["score"]
@@ -83,7 +86,7 @@ def test_the_cache_holds_no_text_and_is_private(store):
         assert cache.cached("m", ["confidential", "x", "x"], model)[:, 0].tolist() == [12, 1, 1]
     assert sorted(model.seen) == ["confidential", "x"]
     assert b"confidential" not in store.read_bytes()
-    assert store.parent.stat().st_mode & 0o077 == 0
+    assert store.parent.stat().st_mode & 0o077 == 0 or os.name == "nt"  # Windows has no such modes.
 
 
 def test_other_weights_have_other_vectors(store, tmp_path):
@@ -194,3 +197,116 @@ embed(["A text."])
 assert torch.get_num_threads() == before
 """
     subprocess.run([sys.executable, "-c", script], check=True, env=os.environ | {"KPA_NO_CACHE": "1"})
+
+
+def run(script, **environment):
+    """What a new process prints. One that hangs fails the test."""
+    command, environment = [sys.executable, "-c", script], os.environ | {"KPA_NO_CACHE": "1"} | environment
+    return subprocess.check_output(command, env=environment, text=True, timeout=300).split()
+
+
+def test_int8_products_cannot_saturate(monkeypatch, tmp_path):
+    """Without VNNI, two products of a weight and an input of up to 255 are added in 16 bits."""
+    from ctranslate2.specs.model_spec import ModelSpec
+
+    weights = {}
+    monkeypatch.setattr(ModelSpec, "save", lambda spec, folder: weights.update(spec.variables()))
+    conversion._convert(model_folder(DEFAULT_ENCODER), tmp_path / "int8")
+    linear = [v.numpy() for name, v in weights.items() if name.endswith("/weight") and "embed" not in name]
+    assert len(linear) > 20 and {weight.dtype.name for weight in linear} == {"int8"}
+    assert 2 * 255 * max(int(abs(weight).max()) for weight in linear) < 2**15
+
+
+def test_other_instruction_sets_give_the_same_matches():
+    script = "import kpa_lib as k; print(*k.analyze(k.load_sample()[:60], by=None).matches['key_point_id'])"
+    assert run(script, CT2_FORCE_CPU_ISA="GENERIC", ONEDNN_MAX_CPU_ISA="AVX2") == run(script)
+
+
+def test_vectors_and_conversions_of_another_format_are_not_reused(store, monkeypatch):
+    model = network.Network(DEFAULT_ENCODER)
+    monkeypatch.setattr(network, "backend", lambda: "int8")
+    monkeypatch.setattr(network.Network, "_compute", lambda self, texts: np.ones((len(texts), 2)))
+    cache.cached(f"{model.key} int8", ["A text."], Lengths())
+    assert model.encode(["A text."]).tolist() == [[1, 1]]
+
+
+def test_a_damaged_or_killed_conversion_heals(store, tmp_path):
+    def convert():
+        return conversion.converted("key", lambda scratch: model_folder(DEFAULT_ENCODER))
+
+    weights = convert() / "model.bin"
+    sound = weights.read_bytes()
+    for damaged in (sound[:1000], sound[:-1000] + bytes(1000)):
+        weights.write_bytes(damaged)
+        (tmp_path / "models" / "scratch" / "int8").mkdir(parents=True)
+        assert (convert() / "model.bin").read_bytes() == sound
+        assert [path for path in (tmp_path / "models").iterdir() if path.is_dir()] == [weights.parent]
+
+
+def test_an_unwritable_cache_names_its_variable(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("KPA_CACHE_DIR", str(tmp_path / "file"))
+    with pytest.raises(OSError, match="cannot be written.*KPA_CACHE_DIR"):
+        conversion.converted("key", None)
+
+
+def test_a_snapshot_with_only_weights_gets_its_tokenizer(tmp_path):
+    whole = model_folder(DEFAULT_ENCODER)
+    assert whole.name == "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+    (partial := tmp_path / whole.relative_to(whole.parents[2])).mkdir(parents=True)
+    for name in ("config.json", "model.safetensors"):
+        shutil.copy(whole / name, partial)
+    run(f"from kpa_lib.runtime.hub import *; model_folder({DEFAULT_ENCODER!r})", HF_HUB_CACHE=str(tmp_path))
+    assert (partial / "tokenizer.json").is_file() and (partial / "1_Pooling" / "config.json").is_file()
+
+
+def test_a_gpu_without_kernels_is_passed_over(monkeypatch):
+    import ctranslate2
+    import torch
+
+    def no_kernel(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", no_kernel)
+    with pytest.warns(UserWarning, match="on the CPU.*no kernel image"):
+        assert backend.__wrapped__() == "int8"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.parametrize("opening", ["", "sys.modules['ctranslate2'] = None"], ids=["int8", "float32"])
+def test_a_forked_child_runs_the_models_and_exits(opening):
+    script = f"""
+import os, sys
+{opening}
+import kpa_lib as kpa
+def work():
+    print(kpa.match(["The trial was not fair."], ["The trial was unfair."]).matches["score"][0], flush=True)
+work()
+if os.fork():
+    assert os.wait()[1] == 0
+work()
+"""
+    scores = list(map(float, run(script, CUDA_VISIBLE_DEVICES="-1")))
+    assert scores == pytest.approx([scores[0]] * 3, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["multiprocessing", "loky"])
+def test_joblibs_process_backends_give_the_same_result(name, monkeypatch):
+    expected = kpa.analyze(kpa.load_sample()[:60])
+    monkeypatch.setenv("KPA_NO_CACHE", "1")
+    with joblib.parallel_config(backend=name, n_jobs=2):
+        pd.testing.assert_frame_equal(kpa.analyze(kpa.load_sample()[:60]).matches, expected.matches)
+
+
+def test_dasks_limit_on_threads_is_not_taken_for_the_users(monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    script = """
+from distributed import Client
+from kpa_lib.runtime.backend import cores
+with Client(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as client:
+    print(client.submit(cores).result(), cores())
+"""
+    assert run(script) == [str(min(2, joblib.cpu_count())), str(joblib.cpu_count())]
+    assert run("from kpa_lib.runtime.backend import cores; print(cores())", OMP_NUM_THREADS="1") == ["1"]

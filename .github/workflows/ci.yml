@@ -4,19 +4,35 @@ permissions:
   contents: read
 jobs:
   test:
-    runs-on: ubuntu-latest
-    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-latest, python: "3.11" }
+          - { os: ubuntu-latest, python: "3.x" } # The newest release.
+          - { os: macos-latest, python: "3.11" }
+          - { os: windows-latest, python: "3.11" }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
           cache: pip
       - uses: actions/cache@v4
         with:
           path: ~/.cache/huggingface
-          key: models-${{ hashFiles('pyproject.toml') }}
-      - run: make lint
-      - run: .venv/bin/playwright install --with-deps chromium
-      - run: make demo
-      - run: make test
+          key: models-${{ runner.os }}-${{ hashFiles('kpa_lib/runtime/hub.py') }}
+      - if: runner.os == 'Linux'
+        run: pip install -c constraints.txt torch --index-url https://download.pytorch.org/whl/cpu
+      - run: pip install -c constraints.txt -e ".[dev]"
+      - run: ruff check . && ruff format --check . && mypy
+        if: runner.os == 'Linux'
+      - run: playwright install --with-deps chromium
+      - run: kpa analyze data/sample.csv
+      - run: pytest
+      - run: pytest --float32 -m core

@@ -1,5 +1,135 @@
-"""The result type, its counting and its saved form."""
+"""The result of an analysis, and the counting that makes it."""
 
-from kpa_lib.analysis.result import Analysis, tally
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
-__all__ = ["Analysis", "tally"]
+import numpy as np
+import pandas as pd
+
+from kpa_lib.analysis.groups import shared_group_numbers
+from kpa_lib.analysis.thresholds import MIN_COUNT, resolve_threshold
+
+_COLUMNS = ["text", "count", "share", "documents", "speaker", "source_id", "parent"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis:
+    """Key points, and the premises that make them.
+
+    Attributes:
+        key_points: A row per key point, most prevalent first within its group: `key_point_id`, the grouping
+            columns, `text`, `count`, `share` (of the group's premises), `documents` (where a group can span
+            several), `speaker` and `source_id`.
+        matches: A row per input premise, in input order: its own columns, `key_point_id` and `score`.
+        settings: The method and its settings, `by`, `threshold`, the models and the library version.
+            `notes` lists any cap that applied, and why a group has no key point.
+    """
+
+    key_points: pd.DataFrame
+    matches: pd.DataFrame
+    settings: dict[str, Any]
+    _nearest: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """`key_point_id` and `score` of each premise's best key point, whatever the threshold."""
+    _reserve: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Key points that are not shown: merged ones, and those that a lower threshold may bring back."""
+
+    @property
+    def coverage(self) -> float:
+        """The share of premises that have a key point."""
+        return float(self.matches["key_point_id"].notna().mean())
+
+    @property
+    def unmatched(self) -> pd.DataFrame:
+        """The premises that fit no key point."""
+        return self.matches[self.matches["key_point_id"].isna()]
+
+    def with_threshold(self, threshold: float | str) -> "Analysis":
+        """The same key points, counted at another threshold. No model runs."""
+        settings = self.settings | {"threshold": resolve_threshold(threshold)}
+        return tally(self._premises, self._pool, self._nearest, settings)
+
+    @property
+    def _premises(self) -> pd.DataFrame:
+        return self.matches.drop(columns=["key_point_id", "score"])
+
+    @property
+    def _pool(self) -> pd.DataFrame:
+        return pd.concat([self.key_points, self._reserve], ignore_index=True)
+
+    def to_html(self, path: str | Path) -> None:
+        """Write a report as one self-contained page."""
+        from kpa_lib.views.report import write_report
+
+        write_report(self, path)
+
+    def to_excel(self, path: str | Path) -> None:
+        """Write a workbook with the key points, the matches and the settings."""
+        from kpa_lib.views.sheets import write_excel
+
+        write_excel(self, path)
+
+    def to_csv(self, path: str | Path) -> None:
+        """Write a row per premise, with the text of its key point."""
+        from kpa_lib.views.sheets import write_csv
+
+        write_csv(self, path)
+
+    def save(self, path: str | Path) -> None:
+        """Write JSON that `load_analysis` reads back."""
+        from kpa_lib.analysis.storage import save_analysis
+
+        save_analysis(self, path)
+
+    def __repr__(self) -> str:
+        from kpa_lib.views.outline import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from kpa_lib.views.report import as_html
+
+        return as_html(self, page=False)
+
+
+def tally(
+    premises: pd.DataFrame, pool: pd.DataFrame, nearest: pd.DataFrame, settings: dict[str, Any]
+) -> Analysis:
+    """The `Analysis` of the key points in `pool`, given each premise's nearest.
+
+    The counts decide which are shown. One that the user supplied (`settings["supplied"]` lists their ids) is
+    shown whatever its count.
+    """
+    by, threshold, best = settings["by"], settings["threshold"], with_merges(nearest, settings)
+    target = pd.Index(pool["key_point_id"]).get_indexer(best["key_point_id"])
+    if threshold is not None:
+        target[~(best["score"].to_numpy() >= threshold)] = -1
+    matched = target >= 0
+    premise_group, pool_group = shared_group_numbers(premises, pool, by)
+
+    counts = np.bincount(target[matched], minlength=len(pool))
+    sizes = np.bincount(premise_group, minlength=pool_group.max(initial=0) + 1)[pool_group]
+    pool = pool.assign(count=counts, share=counts / np.maximum(sizes, 1))
+    if "document" in premises and "document" not in by:
+        documents = premises["document"][matched].groupby(target[matched]).nunique()
+        pool["documents"] = documents.reindex(pool.index, fill_value=0).astype(int)
+    pool = pool[[column for column in dict.fromkeys(["key_point_id", *by, *_COLUMNS]) if column in pool]]
+
+    supplied = pool["key_point_id"].isin(settings["supplied"]).to_numpy()
+    order = pd.DataFrame({"group": pool_group, "rank": -counts, "text": pool["text"]})
+    order = order.sort_values(["group", "rank", "text"])
+    eligible = order[(supplied | (counts >= MIN_COUNT))[order.index]]
+    if limit := settings.get("max_key_points"):
+        eligible = eligible.sort_values("group", key=lambda group: ~supplied[group.index], kind="stable")
+        eligible = eligible[supplied[eligible.index] | (eligible.groupby("group").cumcount() < limit)]
+    kept = order.index.isin(eligible.index)
+
+    matched &= np.isin(target, eligible.index)
+    matches = premises.assign(**{name: best[name].where(matched) for name in ("key_point_id", "score")})
+    key_points, reserve = (pool.loc[order.index[rows]].reset_index(drop=True) for rows in (kept, ~kept))
+    return Analysis(key_points, matches, settings, nearest, reserve)
+
+
+def with_merges(nearest: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
+    """`nearest`, with the id of each merged key point replaced by the id that it counts for."""
+    return nearest.replace({"key_point_id": settings["merged"]}) if settings.get("merged") else nearest

@@ -17,9 +17,7 @@ def grouping_columns(premises: pd.DataFrame, by: Grouping) -> list[str]:
         if column not in premises:
             raise ValueError(f"Cannot group by {column!r}. The columns are {list(premises.columns)}.")
         if column in ("key_point_id", "text", "count", "share", "score", "source_id", "documents", "parent"):
-            raise ValueError(
-                f"Cannot group by {column!r}, which results use for a column of their own. Rename it."
-            )
+            raise ValueError(f"Cannot group by {column!r}, which is a column of the results. Rename it.")
     return columns
 
 

@@ -12,6 +12,4 @@ def resolve_threshold(threshold: float | str) -> float:
         return THRESHOLDS[threshold]
     if isinstance(threshold, Real) and 0 <= float(threshold) <= 1:
         return float(threshold)
-    raise ValueError(
-        f"threshold must be a number from 0 to 1 or one of {', '.join(THRESHOLDS)}, not {threshold!r}."
-    )
+    raise ValueError(f"threshold must be from 0 to 1 or one of {', '.join(THRESHOLDS)}, not {threshold!r}.")

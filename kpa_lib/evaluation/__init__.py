@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from kpa_lib.analysis import Analysis
+from kpa_lib.analysis import Analysis, with_merges
 from kpa_lib.analysis.groups import Grouping, group_numbers, grouping_columns, shared_group_numbers
-from kpa_lib.analysis.result import with_merges
 from kpa_lib.evaluation.blind import RUBRIC, export_blind_sheet, score_blind_sheet
 from kpa_lib.sources.premises import Premises, as_table, tidy
 
@@ -65,13 +64,10 @@ def precision_coverage(result: Analysis | pd.DataFrame, labels: pd.DataFrame) ->
     pairs = _best_pairs(result, labels, None)
     above = pairs.assign(matched=1, labelled=pairs["label"].notna())
     above = above.groupby("score")[["matched", "labelled", "strict", "relaxed"]].sum()[::-1].cumsum()
-    curve = {
-        "coverage": above["matched"] / len(pairs),
-        "precision": above["strict"] / above["labelled"],
-        "strict": above["strict"] / above["matched"],
-        "relaxed": above["relaxed"] / above["matched"],
-    }
-    return pd.DataFrame(curve).rename_axis("threshold").reset_index()
+    curve = above[["strict", "relaxed"]].div(above["matched"], axis=0)
+    curve.insert(0, "precision", above["strict"] / above["labelled"])
+    curve.insert(0, "coverage", above["matched"] / len(pairs))
+    return curve.rename_axis("threshold").reset_index()
 
 
 def grouping(result: Analysis, labels: pd.DataFrame) -> float:
@@ -105,9 +101,7 @@ def calibration_bins(probabilities: ArrayLike, labels: ArrayLike, bins: int = 10
     """For each equal-width bin that has any pairs: their mean `probability`, `observed` rate and `count`."""
     predicted, observed = np.asarray(probabilities, float), np.asarray(labels, float)
     if predicted.ndim != 1 or predicted.shape != observed.shape or not predicted.size:
-        raise ValueError(
-            f"Expected a label for each probability, but got shapes {observed.shape} and {predicted.shape}."
-        )
+        raise ValueError(f"Expected one label per probability, not {observed.shape} for {predicted.shape}.")
     if not (((predicted >= 0) & (predicted <= 1)).all() and np.isin(observed, (0, 1)).all()):
         raise ValueError("Probabilities must lie between 0 and 1, and labels must be 0 or 1.")
     pairs = pd.DataFrame({"probability": predicted, "observed": observed})
@@ -142,10 +136,9 @@ def rouge(key_points: Analysis | Premises, references: Premises) -> dict[str, fl
         [scorer.score(reference, text) for text in texts[found_groups == group]]
         for reference, group in zip(tidy(wanted["text"]), wanted_groups, strict=True)
     ]
-    return {
-        kind: float(np.mean([max((score[kind].fmeasure for score in row), default=0) for row in scores]))
-        for kind in scorer.rouge_types
-    }
+    kinds = scorer.rouge_types
+    best = [[max((s[kind].fmeasure for s in row), default=0) for row in scores] for kind in kinds]
+    return dict(zip(kinds, np.mean(best, axis=1).tolist(), strict=True))
 
 
 def _best_pairs(result: Analysis | pd.DataFrame, labels: pd.DataFrame, by: Grouping) -> pd.DataFrame:
@@ -161,9 +154,7 @@ def _best_pairs(result: Analysis | pd.DataFrame, labels: pd.DataFrame, by: Group
         pairs = pd.concat([pairs, _left_out(pairs, _checked(labels), bool(columns))])
     pairs = pairs.drop_duplicates("premise_id").merge(_checked(labels), how="left", on=_PAIR)
     if pairs["label"].isna().all():
-        raise ValueError(
-            "None of the result's pairs has a label. Both must use the same premise_id and key_point_id."
-        )
+        raise ValueError("None of the result's pairs has a label: premise_id and key_point_id must agree.")
     predicted = pairs["key_point_id"].notna()
     return pairs.assign(strict=pairs["label"] == 1, relaxed=(pairs["label"] != 0) & predicted)
 

@@ -26,18 +26,16 @@ class TrainedMatcher:
     """A folder of two adapters and their calibration, as `training/train_matcher.py` writes it."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self.models = folder, [BI_ENCODER, CROSS_ENCODER]
         self.bi_encoder = Network(BI_ENCODER, folder / BI_ENCODER_FILE)
         self.cross_encoder = Network(CROSS_ENCODER, folder / CROSS_ENCODER_FILE)
-        self.models = [BI_ENCODER, CROSS_ENCODER]
 
     @cached_property
     def calibration(self) -> dict[str, np.ndarray]:
         """The weights of two logistic regressions, with the intercept last."""
         with loading(self.folder):
-            return {
-                name: np.array(w) for name, w in json.loads((self.folder / CALIBRATION).read_text()).items()
-            }
+            saved = json.loads((self.folder / CALIBRATION).read_text())
+        return {name: np.array(weights) for name, weights in saved.items()}
 
     def sentences(self, premise: str) -> list[str]:
         return [claim.text for claim in claims(premise)] or [premise]
@@ -60,9 +58,7 @@ class TrainedMatcher:
         """The probability of each pair, given its estimate and the best other key point's (NaN if none)."""
         pairs = [(sentence, self.plain(point)) for sentence, point in pairs]
         scores = np.array([sentence.casefold() == point.casefold() for sentence, point in pairs], float)
-        unsettled = [
-            row for row, pair in enumerate(pairs) if not scores[row] and not about_other_articles(*pair)
-        ]
+        unsettled = [row for row, pair in enumerate(pairs) if not (scores[row] or _other_articles(*pair))]
         if unsettled:
             makes, opposes = self.logits([pairs[row] for row in unsettled]).T
             on_topic = self.on_topic([pairs[row][0] for row in unsettled], topic)
@@ -97,9 +93,7 @@ def trained_matcher(folder: Path | None = None) -> TrainedMatcher:
     return _loaded(folder, fingerprint(folder)) if folder else _loaded(SHIPPED, "")
 
 
-@cache
-def _loaded(folder: Path, version: str) -> TrainedMatcher:
-    return TrainedMatcher(folder)
+_loaded = cache(lambda folder, version: TrainedMatcher(folder))
 
 
 def features(
@@ -115,7 +109,7 @@ def features(
     return np.column_stack([makes, own, *context, np.ones(len(own))])
 
 
-def about_other_articles(one: str, other: str) -> bool:
+def _other_articles(one: str, other: str) -> bool:
     """Whether both texts name articles, and none in common."""
     first, second = articles(one), articles(other)
     return bool(first and second) and not any(a.may_be(b) for a in first for b in second)

@@ -6,20 +6,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kpa_lib.analysis.thresholds import resolve_threshold
 from kpa_lib.embedding import embed
 from kpa_lib.generation import Generator
 from kpa_lib.matching import Matcher
 from kpa_lib.methods.base import Finding, Group
 from kpa_lib.methods.candidates import Passages, much_repeated, quoting, repeated_first, without_restatements
-from kpa_lib.methods.checks import as_texts, check_count, check_fraction, check_words
+from kpa_lib.methods.checks import CheckedSettings
 from kpa_lib.methods.cluster_summary import ClusterSummary
 from kpa_lib.pagerank import pick_distinct
-from kpa_lib.summarization import Summarizer, check_summarizer
+from kpa_lib.summarization import Summarizer
 
 
 @dataclass(frozen=True, kw_only=True)
-class ByTopic(ABC):
+class ByTopic(CheckedSettings, ABC):
     """Filters the sentences, gives each its nearest topic, ranks them there and keeps those that differ.
 
     Args:
@@ -41,15 +40,6 @@ class ByTopic(ABC):
     threshold: float | str = "loose"
     matcher: Matcher = "default"
 
-    def __post_init__(self) -> None:
-        if self.topics is not None:
-            object.__setattr__(self, "topics", as_texts("topics", self.topics, fewest=1))
-        check_summarizer(self.summarizer)
-        check_words(self.words)
-        check_fraction(max_similarity=self.max_similarity)
-        check_count(per_topic=self.per_topic)
-        resolve_threshold(self.threshold)
-
     @abstractmethod
     def _eligible(self, sentences: Passages) -> np.ndarray:
         """Which sentences of the right length are candidates."""
@@ -68,9 +58,7 @@ class ByTopic(ABC):
             return Finding.nothing(group, "No sentence of {} to {} words is a candidate.".format(*self.words))
         topics, notes = self._topics(group)
         if not topics:
-            return Finding.nothing(
-                group, "No topic was given, and no cluster was found to generate one from."
-            )
+            return Finding.nothing(group, "No topic was given, and there is no cluster to take one from.")
 
         vectors = embed(candidates.texts)
         nearest = (vectors @ embed(topics).T).argmax(axis=1)

@@ -1,7 +1,5 @@
 """Method I: candidate extraction and selection, after Bar-Haim et al. 2020."""
 
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -14,13 +12,13 @@ from kpa_lib.analysis.thresholds import MIN_COUNT, resolve_threshold
 from kpa_lib.matching import Matcher, best_matches, estimate
 from kpa_lib.methods.base import Finding, Group
 from kpa_lib.methods.candidates import Passages, lowered, much_repeated, quoting, without_restatements
-from kpa_lib.methods.checks import check_fraction, check_words
+from kpa_lib.methods.checks import CheckedSettings
 from kpa_lib.quality import argument_quality
 from kpa_lib.sources.premises import tidy
 
 
 @dataclass(frozen=True, kw_only=True)
-class CandidateSelection:
+class CandidateSelection(CheckedSettings):
     """Method I: the short, good sentences that most other sentences match. Quadratic in a group's size.
 
     Args:
@@ -37,11 +35,6 @@ class CandidateSelection:
     words: tuple[int, int] = (4, 36)
     min_quality: float | None = None
     matcher: Matcher = "default"
-
-    def __post_init__(self) -> None:
-        resolve_threshold(self.threshold)
-        check_words(self.words)
-        check_fraction(min_quality=self.min_quality)
 
     @classmethod
     def paper(cls, **changes: Any) -> Self:
@@ -62,10 +55,8 @@ class CandidateSelection:
 
     def funnel(self, result: Analysis) -> pd.Series:
         """How many distinct sentences pass each stage in this method's `result`, summed over its groups."""
-        counts: Counter[str] = Counter()
-        for rows in _groups(result):
-            stages = self._stages(Passages.of(rows["text"].tolist()))
-            counts.update({stage: len(left.texts) for stage, left in stages.items()})
+        stages = [self._stages(Passages.of(rows["text"].tolist())) for rows in _groups(result)]
+        counts = {stage: sum(len(group[stage].texts) for group in stages) for stage in stages[0]}
         return pd.Series({**counts, "key points": len(result.key_points)}, name="count")
 
     def coverage(self, result: Analysis) -> pd.Series:
@@ -103,19 +94,15 @@ class CandidateSelection:
         nearest, scores = best_matches(
             sentences.texts, candidates.texts, self.matcher, topic, lambda row, column: itself[row] != column
         )
-        elsewhere = [
-            own != candidates.holders[best] for own, best in zip(sentences.holders, nearest, strict=True)
-        ]
-        votes = (scores >= threshold) & elsewhere
-        counts = candidates.weights + np.bincount(
-            nearest[votes], sentences.weights[votes], len(candidates.texts)
-        )
+        elsewhere = [sentences.holders[row] != candidates.holders[best] for row, best in enumerate(nearest)]
+        votes = sentences.weights * ((scores >= threshold) & elsewhere)
+        counts = candidates.weights + np.bincount(nearest, votes, len(candidates.texts))
         support = estimate(sentences.texts, candidates.texts, self.matcher, topic)
         # Votes alone favour a pair of near copies over the wording that the most sentences match.
         order = np.argsort(-sentences.weights @ (support * (support >= threshold)), kind="stable")
         return candidates.take(order[counts[order] >= MIN_COUNT])
 
 
-def _groups(result: Analysis) -> Iterator[pd.DataFrame]:
+def _groups(result: Analysis) -> list[pd.DataFrame]:
     table = result.matches.assign(text=tidy(result.matches["text"]))
-    return (rows for _, rows in table.groupby(group_numbers(table, result.settings["by"])))
+    return [rows for _, rows in table.groupby(group_numbers(table, result.settings["by"]))]

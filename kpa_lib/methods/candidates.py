@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,25 +35,21 @@ class Passages:
     """The positions of the premises that hold each."""
 
     @classmethod
-    def of(
-        cls, premises: Sequence[str], weights: np.ndarray | None = None, whole: bool = False
-    ) -> "Passages":
+    def of(cls, premises: list[str], weights: np.ndarray | None = None, whole: bool = False) -> "Passages":
         found = defaultdict(list)
         for position, premise in enumerate(premises):
             for text in {premise} if whole else set(split_sentences(premise)):
                 found[text].append(position)
             if len(found) > MAX_PASSAGES:
                 raise ValueError(
-                    f"This method compares every pair of {'premises' if whole else 'sentences'}, so its time "
-                    f"and memory are quadratic. It takes {MAX_PASSAGES:,} in a group, and this group of "
-                    f"{len(premises):,} premises has more. Make smaller groups with by=, or use the default "
-                    "method."
+                    f"This method compares all pairs of {'premises' if whole else 'sentences'}, so it is "
+                    f"quadratic. It takes {MAX_PASSAGES:,} in a group, and this one of {len(premises):,} "
+                    "premises has more. Make smaller groups with by=, or use the default method."
                 )
         texts = sorted(filter(None, found))
         rows = np.ones(len(premises), int) if weights is None else weights
-        return cls(
-            texts, np.array([rows[found[text]].sum() for text in texts], int), [found[t] for t in texts]
-        )
+        holders = [found[text] for text in texts]
+        return cls(texts, np.array([rows[own].sum() for own in holders], int), holders)
 
     def take(self, rows: np.ndarray | list[int]) -> "Passages":
         """Those at some positions, in that order, or those where a mask is true."""
@@ -100,13 +95,9 @@ def without_restatements(ranked: Passages, matcher: Matcher, threshold: float | 
     if len(texts) < 2:
         return ranked
     quick = estimate(ranked.texts, ranked.texts, matcher)
-    lower, higher = np.transpose(
-        [
-            (row, suspect)
-            for row in range(1, len(texts))
-            for suspect in np.argsort(-quick[row, :row] - quick[:row, row], kind="stable")[:_SUSPECTS]
-        ]
-    )
+    quick += quick.T
+    suspects = [np.argsort(-quick[row, :row], kind="stable")[:_SUSPECTS] for row in range(len(texts))]
+    lower, higher = np.repeat(range(len(texts)), list(map(len, suspects))), np.concatenate(suspects)
     scores = mutual_scores(list(texts[lower]), list(texts[higher]), matcher)
     return ranked.take(~np.isin(np.arange(len(texts)), lower[scores >= resolve_threshold(threshold)]))
 
@@ -115,11 +106,7 @@ def quoting(group: Group, chosen: Passages, matcher: Matcher, threshold: float |
     """The chosen passages as key points. Each one's source is a premise that counts for it, if any does."""
     if not chosen.texts:
         return Finding.nothing(group, "No candidate is matched by a second premise.")
-    points = [
-        KeyPoint(text, holders=tuple(own)) for text, own in zip(chosen.texts, chosen.holders, strict=True)
-    ]
+    points = [KeyPoint(text, holders=tuple(chosen.holders[rank])) for rank, text in enumerate(chosen.texts)]
     finding = assign(group, points, matcher, threshold)
-    sources = (
-        min(own, key=lambda row: finding.nearest[row] != rank) for rank, own in enumerate(chosen.holders)
-    )
+    sources = (own[np.argmax(finding.nearest[own] == rank)] for rank, own in enumerate(chosen.holders))
     return replace(finding, key_points=list(map(KeyPoint, chosen.texts, sources)))

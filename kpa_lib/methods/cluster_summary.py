@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, replace
 from itertools import compress
-from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 
 from kpa_lib.clustering import centroids, check_settings, cluster, spread_of
-from kpa_lib.embedding import DEFAULT_ENCODER, Encoder, embed
+from kpa_lib.embedding import DEFAULT_ENCODER, LEGAL_BERT, Encoder, embed
 from kpa_lib.generation import Generator, check_search
 from kpa_lib.methods.base import Finding, Group, KeyPoint
 from kpa_lib.methods.candidates import much_repeated
@@ -37,7 +36,7 @@ class ClusterSummary:
 
     summarizer: Generator | Summarizer = "lexrank"
     clusterer: str = "hdbscan"
-    encoder: str | Path | Encoder = DEFAULT_ENCODER
+    encoder: Encoder = DEFAULT_ENCODER
     min_size: int = 2
     umap: bool = False
     distance: float | None = None
@@ -52,21 +51,14 @@ class ClusterSummary:
     @classmethod
     def paper(cls, **changes: Any) -> "ClusterSummary":
         """Legal-BERT, HDBSCAN and Legal-Pegasus. The authors' code also has `umap=True, min_size=10`."""
-        preset = cls("legal-pegasus", encoder="nlpaueb/legal-bert-base-uncased", beams=9, length_penalty=2.0)
-        return replace(preset, **changes)
+        return replace(cls("legal-pegasus", encoder=LEGAL_BERT, beams=9, length_penalty=2.0), **changes)
 
     def find(self, group: Group) -> Finding:
         check_settings(self.clusterer, self.min_size, self.distance, self.umap, len(group.texts))
         texts, vectors = self._represent(group.texts)
-        labels = cluster(
-            vectors,
-            self.clusterer,
-            weights=group.weights,
-            min_size=self.min_size,
-            distance=self.distance,
-            umap=self.umap,
-            spread=spread_of(self.encoder),
-        )
+        options: dict = {"min_size": self.min_size, "distance": self.distance, "umap": self.umap}
+        spread = spread_of(self.encoder)
+        labels = cluster(vectors, self.clusterer, weights=group.weights, spread=spread, **options)
         if labels.max() < 0:
             return Finding.nothing(group, f"No {self.min_size} premises are alike enough to form a cluster.")
         if group.limit:
@@ -75,12 +67,8 @@ class ClusterSummary:
         scores = (vectors * centres[labels]).sum(axis=1).round(6).clip(0, 1)
         order = np.argsort(-scores, kind="stable")
         members = [order[labels[order] == label].tolist() for label in range(len(centres))]
-        summaries, notes = summarize_clusters(
-            [[texts[row] for row in _to_summarize(rows, group)] for rows in members],
-            self.summarizer,
-            beams=self.beams,
-            length_penalty=self.length_penalty,
-        )
+        clusters = [[texts[row] for row in _to_summarize(rows, group)] for rows in members]
+        summaries, notes = summarize_clusters(clusters, self.summarizer, self.beams, self.length_penalty)
         key_points = [_key_point(text, rows, group) for text, rows in zip(summaries, members, strict=True)]
         return Finding(key_points, labels, scores, notes=notes)
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
+import pandas as pd
+
 from kpa_lib.analysis.thresholds import resolve_threshold
 from kpa_lib.generation import Generator, reword
 from kpa_lib.matching import Matcher, best_matches
@@ -35,22 +37,23 @@ class Enigma:
 
     def __post_init__(self) -> None:
         resolve_threshold(self.threshold)
-        if self.references is not None:
-            object.__setattr__(self, "references", as_table(self.references, "references", "key_point_id"))
+        table = as_table([] if self.references is None else self.references, "references", "key_point_id")
+        if not any(tidy(table["text"])):
+            raise ValueError("Enigma needs reference key points to rank by: pass Enigma(references=...).")
+        object.__setattr__(self, "references", table)
 
     def find(self, group: Group) -> Finding:
         from rouge_score.rouge_scorer import RougeScorer
 
-        if not (references := self._references(group.topic)):
+        table = pd.DataFrame(self.references)
+        own = table[table["topic"] == group.topic] if group.topic is not None and "topic" in table else table
+        if not (references := list(filter(None, tidy(own["text"])))):
             return Finding.nothing(group, f"There is no reference key point for the topic {group.topic!r}.")
         inputs = [with_topic(text, group.topic) for text in group.texts]
         rephrased, notes = reword(group.texts, inputs, self.generator, instruction=INSTRUCTION)
         rouge = RougeScorer(["rouge1"], use_stemmer=True).score
-        precision = {
-            text: max(rouge(reference, text)["rouge1"].precision for reference in references)
-            for text in rephrased
-        }
-        ranked = sorted(precision, key=lambda text: (-precision[text], text))
+        best = {text: max(rouge(one, text)["rouge1"].precision for one in references) for text in rephrased}
+        ranked = sorted(best, key=lambda text: (-best[text], text))
 
         threshold = resolve_threshold(self.threshold)
         kept: list[str] = []
@@ -63,18 +66,6 @@ class Enigma:
         rows = {text: row for row, text in enumerate(group.texts)}
         key_points = [KeyPoint(text, rows.get(text), group.speakers[rephrased.index(text)]) for text in kept]
         return replace(assign(group, key_points, self.matcher, threshold), notes=notes)
-
-    def _references(self, topic: str | None) -> list[str]:
-        table = as_table([] if self.references is None else self.references, "references", "key_point_id")
-        texts = tidy(table["text"])
-        if not any(texts):
-            raise ValueError(
-                "Enigma needs reference key points to rank its rephrasings: pass Enigma(references=...). "
-                "ArgKP has them. The ECHR corpus does not."
-            )
-        if topic is not None and "topic" in table:
-            texts = texts[table["topic"] == topic]
-        return [text for text in texts if text]
 
 
 def with_topic(premise: str, topic: str | None) -> list[str]:

@@ -1,23 +1,20 @@
 """Method III: the most central premises of a similarity graph."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from functools import partial
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from kpa_lib.analysis.thresholds import MIN_COUNT, resolve_threshold
 from kpa_lib.clustering import centroids, cluster, spread_of
-from kpa_lib.embedding import DEFAULT_ENCODER, Encoder, embed
+from kpa_lib.embedding import DEFAULT_ENCODER, LEGAL_BERT, Encoder, embed
 from kpa_lib.matching import Matcher, estimate, pair_scores
 from kpa_lib.methods.base import Finding, Group
 from kpa_lib.methods.candidates import Passages, quoting, repeated_first, without_restatements
-from kpa_lib.methods.checks import check_choice, check_count, check_fraction, check_words
-from kpa_lib.pagerank import pagerank, pick_distinct, similarity_graph
+from kpa_lib.methods.checks import CheckedSettings
+from kpa_lib.pagerank import Graph, pagerank, pick_distinct, similarity_graph
 from kpa_lib.sources.premises import Premises, as_premises, tidy
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 SCHEDULE = {0: 3, 40: 6, 80: 9, 120: 12}
 """From so many premises, so many key points."""
@@ -28,7 +25,7 @@ _MATCH_CANDIDATES = 10  # The nearest premises among which a node's second match
 
 
 @dataclass(frozen=True, kw_only=True)
-class PageRank:
+class PageRank(CheckedSettings):
     """Method III: central premises that differ from each other. Quadratic in a group's size.
 
     Args:
@@ -56,32 +53,15 @@ class PageRank:
     min_similarity: float | None = None
     max_similarity: float | None = None
     words: tuple[int, int] | None = None
-    encoder: str | Path | Encoder = DEFAULT_ENCODER
+    encoder: Encoder = DEFAULT_ENCODER
     threshold: float | str = "loose"
     matcher: Matcher = "default"
-
-    def __post_init__(self) -> None:
-        check_choice(("quantitative", "clustering"), variant=self.variant)
-        check_choice(("pagerank", "uniform", "degree"), rank=self.rank)
-        check_count(count=self.count)
-        check_fraction(
-            damping=self.damping, min_similarity=self.min_similarity, max_similarity=self.max_similarity
-        )
-        if self.words is not None:
-            check_words(self.words)
-        resolve_threshold(self.threshold)
 
     @classmethod
     def paper(cls, variant: Literal["quantitative", "clustering"] = "quantitative", **changes: Any) -> Self:
         """The paper's settings: Legal-BERT, a count of cosines above 0.8, and key points under 0.4."""
-        preset = cls(
-            variant=variant,
-            rank="degree",
-            min_similarity=0.8,
-            max_similarity=0.4 if variant == "quantitative" else None,
-            encoder="nlpaueb/legal-bert-base-uncased",
-        )
-        return replace(preset, **changes)
+        preset = cls(variant=variant, rank="degree", encoder=LEGAL_BERT, min_similarity=0.8)
+        return replace(replace(preset, max_similarity=0.4 if variant == "quantitative" else None), **changes)
 
     def find(self, group: Group) -> Finding:
         nodes = self._nodes(group.texts, group.weights)
@@ -92,25 +72,19 @@ class PageRank:
         graph = self._graph(nodes, cosines)
         support, scores = (np.array([value for _, value in graph.nodes(key)]) for key in ("support", "score"))
         if support.max() < MIN_COUNT:
-            return Finding.nothing(
-                group, f"No two premises have a cosine above {graph.graph['threshold']:.2f}."
-            )
+            least = graph.graph["threshold"]
+            return Finding.nothing(group, f"No two premises have a cosine above {least:.2f}.")
 
         count, apart = self._plan(group, nodes, vectors)
+        apart = self._neighbour_cosine(cosines) if apart is None else apart
         order = repeated_first(np.lexsort((-support, -scores)), nodes.weights, group)
-        picked = pick_distinct(
-            order[support[order] >= MIN_COUNT],
-            cosines,
-            self._neighbour_cosine(cosines) if apart is None else apart,
-            min(count, group.limit or count),
-            lambda node: self._has_second_match(nodes, cosines, node),
-        )
-        chosen = nodes.take(picked)
+        order, accept = order[support[order] >= MIN_COUNT], partial(self._has_second_match, nodes, cosines)
+        chosen = nodes.take(pick_distinct(order, cosines, apart, min(count, group.limit or count), accept))
         if self.max_similarity is None:
             chosen = without_restatements(chosen, self.matcher)
         return quoting(group, chosen, self.matcher, self.threshold)
 
-    def graph(self, premises: Premises) -> "nx.Graph":
+    def graph(self, premises: Premises) -> Graph:
         """The graph that ranks one group's premises.
 
         A node has `text`, `score` and `support`: how many premises it and its neighbours stand for.
@@ -123,7 +97,7 @@ class PageRank:
         nodes = Passages.of(texts, weights, whole=self.words is None)
         return nodes if self.words is None else nodes.take(nodes.sized(self.words))
 
-    def _graph(self, nodes: Passages, cosines: np.ndarray) -> "nx.Graph":
+    def _graph(self, nodes: Passages, cosines: np.ndarray) -> Graph:
         least = self._neighbour_cosine(cosines) if self.min_similarity is None else self.min_similarity
         graph = similarity_graph(cosines, least)
         support = np.array([nodes.weights[[node, *graph[node]]].sum() for node in graph])

@@ -7,7 +7,6 @@ import numpy as np
 
 from kpa_lib.methods.by_topic import ByTopic
 from kpa_lib.methods.candidates import Passages
-from kpa_lib.methods.checks import check_fraction
 from kpa_lib.quality import argument_quality
 
 
@@ -28,10 +27,6 @@ class PotentialKeyPoints(ByTopic):
     min_similarity: float = 0.35
     max_similarity: float = 0.4
     per_topic: int = 20
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_fraction(min_quality=self.min_quality, min_similarity=self.min_similarity)
 
     def _eligible(self, sentences: Passages) -> np.ndarray:
         return argument_quality(sentences.texts) > self.min_quality

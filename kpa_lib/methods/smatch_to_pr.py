@@ -8,7 +8,6 @@ import numpy as np
 from kpa_lib.matching import estimate
 from kpa_lib.methods.by_topic import ByTopic
 from kpa_lib.methods.candidates import Passages, lowered
-from kpa_lib.methods.checks import check_fraction
 from kpa_lib.pagerank import pagerank, similarity_graph
 from kpa_lib.quality import argument_quality
 
@@ -33,10 +32,6 @@ class SMatchToPR(ByTopic):
     min_match: float = 0.4
     max_similarity: float = 0.8
     per_topic: int = 10
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_fraction(min_quality=self.min_quality, min_match=self.min_match)
 
     def _eligible(self, sentences: Passages) -> np.ndarray:
         contained, quality = sentences.self_contained(), argument_quality(sentences.texts)

@@ -11,7 +11,7 @@ from kpa_lib.analysis import Analysis
 from kpa_lib.analysis.groups import Grouping
 from kpa_lib.methods import resolve_method
 from kpa_lib.methods.base import Method
-from kpa_lib.methods.checks import check_count
+from kpa_lib.methods.checks import checked
 from kpa_lib.pipeline.run import Run, take
 from kpa_lib.sources.premises import Premises, as_premises
 
@@ -32,8 +32,8 @@ def analyze(
         max_key_points: The most key points that a group may have.
     """
     method = resolve_method(method)
-    check_count(max_key_points=max_key_points)
-    run = Run(as_premises(premises), by, max_key_points)
+    limit = None if max_key_points is None else checked("max_key_points", max_key_points)
+    run = Run(as_premises(premises), by, limit)
     jobs = [partial(method.find, part.group) for part in run.parts]
     run.find(jobs, "Finding key points", getattr(method, "thread_safe", False))
     points, places = _gathered(run)
@@ -49,9 +49,8 @@ def analyze(
     names: list[str] = [item.name for item in fields(method)] if is_dataclass(method) else []
     settings = {"method": method.name, **{name: getattr(method, name) for name in names}}
     settings |= {"by": run.by, "max_key_points": max_key_points, "threshold": threshold}
-    return run.result(
-        pool, target, scores, settings | {"supplied": ids[points["supplied"].to_numpy()].tolist()}
-    )
+    settings["supplied"] = ids[points["supplied"].to_numpy()].tolist()
+    return run.result(pool, target, scores, settings)
 
 
 def _gathered(run: Run) -> tuple[pd.DataFrame, list[np.ndarray]]:

@@ -1,7 +1,6 @@
 """A researcher's edits to the key points of a result."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -35,8 +34,8 @@ def revise(
     if rename:
         result = _renamed(result, rename, matcher or result.settings.get("matcher", "default"))
     for head, *parts in merge:
-        result = _merged(result, head, parts)
-    return _dropped(result, drop)
+        result = _without(result, parts, head)
+    return _without(result, drop)
 
 
 def _check(result: Analysis, rename: Mapping, merge: list[Sequence[Hashable]], drop: list) -> None:
@@ -72,9 +71,8 @@ def _renamed(result: Analysis, texts: Mapping[Hashable, str], matcher: Matcher) 
     own = nearest["key_point_id"].isin(ids).to_numpy()
     rows = np.flatnonzero(own | result.matches["key_point_id"].isna())
     least = THRESHOLDS["normal"] if settings["threshold"] is None else settings["threshold"]
-    target, scores = match_pool(
-        Run(result._premises.iloc[rows], settings["by"]), pool[changed], matcher, least
-    )
+    run = Run(result._premises.iloc[rows], settings["by"])
+    target, scores = match_pool(run, pool[changed], matcher, least)
     # Without a threshold every nearest key point counts, so only a match may become one.
     taken = (scores >= least) | (own[rows] & (settings["threshold"] is not None))
     nearest.loc[own] = None
@@ -84,45 +82,35 @@ def _renamed(result: Analysis, texts: Mapping[Hashable, str], matcher: Matcher) 
     return tally(result._premises, pool, nearest, settings | {"supplied": supplied})
 
 
-def _merged(result: Analysis, head: Hashable, parts: list[Hashable]) -> Analysis:
-    """The parts stay in reserve with their premises, and `settings["merged"]` says what they count for."""
-    pool, settings = _without_place(result, parts), result.settings
-    members = pool["key_point_id"].isin([head, *parts])
-    if pool["speaker"][members].nunique(dropna=False) > 1:  # It is no longer one speaker's point.
-        pool.loc[pool["key_point_id"] == head, "speaker"] = None
-    merged = {part: head if into in parts else into for part, into in settings.get("merged", {}).items()}
-    supplied = [one for one in dict.fromkeys([*settings["supplied"], head]) if one not in parts]
-    settings = settings | {"supplied": supplied, "merged": merged | dict.fromkeys(parts, head)}
-    return _recounted(result, pool, settings)
+def _without(result: Analysis, ids: list, head: Hashable | None = None) -> Analysis:
+    """Drop key points, or merge them into `head`. A merged one stays in reserve, with its premises.
 
-
-def _dropped(result: Analysis, ids: list) -> Analysis:
-    pool, settings = _without_place(result, ids), result.settings
-    gone = {*ids, *(part for part, into in settings.get("merged", {}).items() if into in ids)}
-    settings = settings | {"supplied": [one for one in settings["supplied"] if one not in gone]}
-    if "merged" in settings:
-        settings["merged"] = {part: into for part, into in settings["merged"].items() if part not in gone}
-    return _recounted(result, pool[~pool["key_point_id"].isin(gone)], settings)
-
-
-def _without_place(result: Analysis, ids: list) -> pd.DataFrame:
-    """The pool, made ready for these key points to leave the list.
-
-    Their children become their own parents, and what `max_key_points` left out may not take their place.
+    Their children become their own parents, and what `max_key_points` left out does not take their place.
     """
-    pool = result._pool
-    leaving, groups = pool["key_point_id"].isin(ids), group_numbers(pool, result.settings["by"])
+    pool, settings = result._pool, dict(result.settings)
+    leaving, groups = pool["key_point_id"].isin(ids), group_numbers(pool, settings["by"])
     for row in pool.index[leaving] if "parent" in pool else []:
-        pool["parent"] = pool["parent"].mask(_children(pool, row, result.settings), pool["text"])
-    waiting = (pool.index >= len(result.key_points)) & (pool["count"] >= MIN_COUNT)
-    return pool[~(waiting & groups.isin(groups[leaving]))]
+        pool["parent"] = pool["parent"].mask(_children(pool, row, settings), pool["text"])
+    gone = (
+        (pool.index >= len(result.key_points)) & (pool["count"] >= MIN_COUNT) & groups.isin(groups[leaving])
+    )
+
+    merged = settings.pop("merged", {})
+    parts = [*ids, *(part for part, into in merged.items() if into in ids)]
+    settings["supplied"] = [one for one in settings["supplied"] if one not in ids]
+    merged = {part: into for part, into in merged.items() if part not in parts}
+    if head is None:
+        gone |= pool["key_point_id"].isin(parts)
+    else:
+        merged |= dict.fromkeys(parts, head)
+        is_head = pool["key_point_id"] == head
+        if pool["speaker"][leaving | is_head].nunique(dropna=False) > 1:  # It is no longer one speaker's.
+            pool.loc[is_head, "speaker"] = None
+    pool = pool[~gone].reset_index(drop=True)
+    nearest = result._nearest.where(result._nearest["key_point_id"].isin(pool["key_point_id"]))
+    return tally(result._premises, pool, nearest, settings | ({"merged": merged} if merged else {}))
 
 
-def _children(pool: pd.DataFrame, row: int, settings: dict[str, Any]) -> pd.Series:
+def _children(pool: pd.DataFrame, row: int, settings: dict) -> pd.Series:
     groups = group_numbers(pool, settings["by"])
     return (pool["parent"] == pool["text"][row]) & (groups == groups[row])
-
-
-def _recounted(result: Analysis, pool: pd.DataFrame, settings: dict[str, Any]) -> Analysis:
-    nearest = result._nearest.where(result._nearest["key_point_id"].isin(pool["key_point_id"]))
-    return tally(result._premises, pool.reset_index(drop=True), nearest, settings)

@@ -84,9 +84,8 @@ def _as_pool(key_points: Premises, premises: pd.DataFrame, by: list[str]) -> pd.
         pool = pool.drop_duplicates([*by, "text"])
         pool["key_point_id"] = [f"K{number + 1}" for number in range(len(pool))]
     elif pool["key_point_id"].duplicated().any():
-        pool["key_point_id"] = (
-            pool["key_point_id"].astype(str) + "." + (group_numbers(pool, by) + 1).astype(str)
-        )
+        suffix = "." + (group_numbers(pool, by) + 1).astype(str)
+        pool["key_point_id"] = pool["key_point_id"].astype(str) + suffix
     pool = pool.reset_index(drop=True)
     pool["key_point_id"] = take(pool["key_point_id"], np.arange(len(pool)))
     pool["source_id"] = take(premises["premise_id"], np.full(len(pool), -1))

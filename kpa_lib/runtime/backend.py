@@ -4,16 +4,12 @@ import ctypes
 import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from threading import Lock
-from typing import TypeVar
-from weakref import ref
-
-Model = TypeVar("Model")
-_LOCKS: dict[tuple[str, int], Lock] = {}
+from typing import Any
 
 
 @cache
@@ -61,23 +57,24 @@ def cores() -> int:
     return int(asked) if asked.isdigit() and int(asked) else cpu_count()
 
 
-def lock(name: str) -> Lock:
-    """This process's own lock of that name: a fork would copy one that is held, and never release it."""
-    return _LOCKS.setdefault((name, os.getpid()), Lock())
+def per_process(load: Callable[..., Any], size: int | None = None) -> Callable[..., Any]:
+    """`load`, with its last results cached. A forked child loads its own: it lacks their threads."""
+    cached, lock = lru_cache(size)(load), Lock()
 
+    def once(*arguments: Any) -> Any:
+        with lock:
+            return cached(*arguments)
 
-def fork_safe(model: Model) -> Model:
-    """Marks a model whose threads a forked child lacks. The child must load its own, by `os.getpid()`."""
-    alive = ref(model)
-
-    def in_child() -> None:
-        ctypes.pythonapi.Py_IncRef(ctypes.py_object(alive()))  # To free it would wait for those threads.
-        if torch := sys.modules.get("torch"):
+    def start_afresh() -> None:
+        nonlocal cached, lock
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(cached))  # To free a model would wait for its threads.
+        if cached.cache_info().currsize and (torch := sys.modules.get("torch")):
             torch.set_num_threads(1)  # OpenMP hangs in a child, once the parent has used it.
+        cached, lock = lru_cache(size)(load), Lock()
 
     if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=in_child)
-    return model
+        os.register_at_fork(after_in_child=start_afresh)
+    return once
 
 
 @contextmanager

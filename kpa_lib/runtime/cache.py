@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -27,28 +27,22 @@ _memory: ContextVar[dict[bytes, np.ndarray]] = ContextVar("memory")
 
 def cache_folder(name: str) -> Path:
     """A subfolder of the cache that only this user can read."""
-    folder = _root() / name
-    with writing_to_cache():
+    folder = Path(os.environ.get("KPA_CACHE_DIR") or user_cache_path("kpa_lib")).expanduser() / name
+    with writing_to_cache(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 
 
 @contextmanager
-def writing_to_cache() -> Iterator[None]:
+def writing_to_cache(folder: Path) -> Iterator[None]:
     """Turns a refusal by the file system into an error that says how to move the cache."""
     try:
         yield
     except OSError as error:
         if error.errno is None:
             raise
-        raise OSError(
-            f"The cache in {_root()} cannot be written ({error.strerror}). "
-            "Set KPA_CACHE_DIR to a folder that can."
-        ) from error
-
-
-def _root() -> Path:
-    return Path(os.environ.get("KPA_CACHE_DIR") or user_cache_path("kpa_lib")).expanduser()
+        cause = f"The cache in {folder} cannot be written ({error.strerror})."
+        raise OSError(f"{cause} Set KPA_CACHE_DIR to a folder that can.") from error
 
 
 @contextmanager
@@ -66,9 +60,7 @@ def cached(model: str, inputs: Sequence[Input], compute: Callable[[list[Input]],
     keys = {item: hashlib.blake2b(ascii((model, item)).encode(), digest_size=16).digest() for item in inputs}
     vectors = _memory.get({})
     vectors |= _read([key for key in keys.values() if key not in vectors])
-    missing = sorted(
-        (item for item, key in keys.items() if key not in vectors), key=lambda x: (len(repr(x)), x)
-    )
+    missing = sorted((item for item in keys if keys[item] not in vectors), key=lambda x: (len(repr(x)), x))
     chunks = [missing[start : start + _CHUNK] for start in range(0, len(missing), _CHUNK)]
     for chunk, computed in zip(chunks, in_parallel(compute, chunks, "Encoding"), strict=True):
         new = {keys[item]: vector for item, vector in zip(chunk, computed.astype(np.float32), strict=True)}
@@ -77,51 +69,38 @@ def cached(model: str, inputs: Sequence[Input], compute: Callable[[list[Input]],
     return np.array([vectors[keys[item]] for item in inputs])
 
 
-def _enabled() -> bool:
-    return os.environ.get("KPA_NO_CACHE", "") in ("", "0")
+def _read(keys: list[bytes]) -> dict[bytes, np.ndarray]:
+    def select(database: sqlite3.Connection) -> list:
+        return [row for key in keys for row in database.execute("SELECT * FROM vectors WHERE key = ?", [key])]
+
+    rows = _transact(select) if keys else None
+    return {key: np.frombuffer(vector, np.float32) for key, vector in rows or []}
 
 
-@contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
-    path = cache_folder("vectors") / "vectors.sqlite"
-    with closing(sqlite3.connect(path, timeout=60)) as database, database:
-        database.execute("PRAGMA synchronous = OFF")  # The journal still undoes a killed run's write.
-        database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB UNIQUE, vector BLOB)")
-        yield database
+def _write(vectors: dict[bytes, np.ndarray]) -> None:
+    def insert(database: sqlite3.Connection) -> None:
+        rows = [(key, vector.tobytes()) for key, vector in vectors.items()]
+        database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+        while database.execute(_BYTES_USED).fetchone()[0] > MAX_BYTES:
+            if not database.execute(_DROP_OLDEST).rowcount:
+                break
+
+    _transact(insert)
 
 
-@contextmanager
-def _ignoring_cache_errors() -> Iterator[None]:
-    """A cache that is full, read-only or damaged costs time, never the result."""
+def _transact(work: Callable[[sqlite3.Connection], Any]) -> Any:
+    """A cache that is off, full, read-only or damaged costs time, never the result."""
+    if os.environ.get("KPA_NO_CACHE", "") not in ("", "0"):
+        return None
     try:
-        yield
+        path = cache_folder("vectors") / "vectors.sqlite"
+        with closing(sqlite3.connect(path, timeout=60)) as database, database:
+            database.execute("PRAGMA synchronous = OFF")  # The journal still undoes a killed run's write.
+            database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB UNIQUE, vector BLOB)")
+            database.execute("BEGIN")
+            return work(database)
     except (OSError, sqlite3.OperationalError) as error:
         warnings.warn(f"The vector cache is not in use (KPA_CACHE_DIR moves it): {error}", stacklevel=1)
     except sqlite3.DatabaseError:
         with suppress(OSError):
-            (cache_folder("vectors") / "vectors.sqlite").unlink()
-
-
-def _read(keys: list[bytes]) -> dict[bytes, np.ndarray]:
-    found: dict[bytes, np.ndarray] = {}
-    if keys and _enabled():
-        with _ignoring_cache_errors(), _database() as database:
-            for start in range(0, len(keys), _CHUNK):
-                batch = keys[start : start + _CHUNK]
-                rows = database.execute(
-                    f"SELECT * FROM vectors WHERE key IN ({','.join('?' * len(batch))})", batch
-                )
-                found |= {key: np.frombuffer(vector, np.float32) for key, vector in rows}
-    return found
-
-
-def _write(vectors: dict[bytes, np.ndarray]) -> None:
-    if _enabled():
-        with _ignoring_cache_errors(), _database() as database:
-            rows = [(key, vector.tobytes()) for key, vector in vectors.items()]
-            database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
-            while (
-                database.execute(_BYTES_USED).fetchone()[0] > MAX_BYTES
-                and database.execute(_DROP_OLDEST).rowcount
-            ):
-                pass
+            path.unlink()

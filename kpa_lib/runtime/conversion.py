@@ -29,7 +29,7 @@ def converted(key: str, source: Callable[[Path], Path]) -> Path:
     from filelock import FileLock
 
     scratch = target.with_name("scratch")  # One name under one lock: a killed run's remains go with the next.
-    with writing_to_cache(), FileLock(target.with_name("lock")), quietly():
+    with writing_to_cache(target.parent), FileLock(target.with_name("lock")), quietly():
         if not _is_intact(target):
             for stale in (scratch, target):
                 shutil.rmtree(stale, ignore_errors=True)

@@ -3,10 +3,9 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, partial
 from pathlib import Path
 
-from kpa_lib.runtime.backend import lock
+from kpa_lib.runtime.backend import per_process
 
 BI_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CROSS_ENCODER = "cross-encoder/nli-MiniLM2-L6-H768"
@@ -43,11 +42,11 @@ def model_folder(model: str | Path) -> Path:
     """The folder of a model given by path or hub name. Only a model not yet on disk is fetched."""
     if (folder := Path(model).expanduser()).is_dir():
         return folder
-    with lock("fetching"), loading(model):
+    with loading(model):
         return _snapshot(str(model))
 
 
-@cache
+@per_process
 def _snapshot(name: str) -> Path:
     """The hub's listing of a model's files says whether those on disk are all: another program may have
     fetched only some. Without a listing the hub is asked, and if it cannot be reached, the disk decides.
@@ -56,22 +55,21 @@ def _snapshot(name: str) -> Path:
 
     with suppress(Exception):
         get_cached_repo_tree(name, revision=_REVISIONS.get(name))
-        return _fetch(name, local_files_only=True)
-    return _fetch(name, local_files_only=False)
+        return _fetch(name, local=True)
+    return _fetch(name, local=False)
 
 
-def _fetch(name: str, local_files_only: bool) -> Path:
+def _fetch(name: str, local: bool) -> Path:
     from huggingface_hub import snapshot_download
 
-    download = partial(
-        snapshot_download, name, revision=_REVISIONS.get(name), ignore_patterns=_OTHER_RUNTIMES
-    )
+    options: dict = {"revision": _REVISIONS.get(name), "ignore_patterns": _OTHER_RUNTIMES}
     for weights in _WEIGHTS:
-        path = download(allow_patterns=[*_CONFIGURATION, weights], local_files_only=local_files_only)
-        if any(Path(path).glob(weights)):
-            if not any(any(Path(path).glob(pattern)) for pattern in _TOKENIZER):
+        patterns = [*_CONFIGURATION, weights]
+        path = Path(snapshot_download(name, allow_patterns=patterns, local_files_only=local, **options))
+        if any(path.glob(weights)):
+            if not any(any(path.glob(pattern)) for pattern in _TOKENIZER):
                 raise FileNotFoundError(f"there is no tokenizer in {path}")
-            return Path(path)
+            return path
     raise FileNotFoundError("it has no safetensors or PyTorch weights")
 
 
@@ -81,8 +79,6 @@ def fingerprint(*paths: Path) -> str:
     for path in paths:
         for file in sorted(filter(Path.is_file, [path, *path.rglob("*")])):
             stat = file.stat()
-            small = stat.st_size <= _HASHED_BYTES
-            digest.update(
-                file.read_bytes() if small else f"{file.resolve()} {stat.st_size} {stat.st_mtime_ns}".encode()
-            )
+            stamp = f"{file.resolve()} {stat.st_size} {stat.st_mtime_ns}".encode()
+            digest.update(file.read_bytes() if stat.st_size <= _HASHED_BYTES else stamp)
     return digest.hexdigest()[:24]

@@ -1,18 +1,17 @@
 """A BERT-like network, with an optional adapter, that turns a text or a pair of texts into one vector."""
 
-import os
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from kpa_lib.runtime.backend import backend, cores, device, fork_safe, lock, quietly
+from kpa_lib.runtime.backend import backend, cores, device, per_process, quietly
 from kpa_lib.runtime.cache import Input, cached
 from kpa_lib.runtime.conversion import INT8_FORMAT, converted
 from kpa_lib.runtime.hub import fingerprint, loading, model_folder
@@ -35,9 +34,8 @@ class Network:
 
     def encode(self, inputs: Sequence[Input]) -> np.ndarray:
         """The mean token vector of each text, or the first token's vector of each pair."""
-        return cached(
-            f"{self.key} {INT8_FORMAT if backend() == 'int8' else backend()}", inputs, self._compute
-        )
+        precision = INT8_FORMAT if backend() == "int8" else backend()
+        return cached(f"{self.key} {precision}", inputs, self._compute)
 
     def torch_model(self) -> Any:
         """The transformers model, with the adapter added to its weights."""
@@ -53,12 +51,8 @@ class Network:
         return model.eval()
 
     def _save(self, folder: Path) -> Path:
-        shutil.copytree(
-            model_folder(self.base),
-            folder,
-            ignore=shutil.ignore_patterns("*.safetensors", "*.bin"),
-            dirs_exist_ok=True,
-        )
+        weights = shutil.ignore_patterns("*.safetensors", "*.bin")
+        shutil.copytree(model_folder(self.base), folder, ignore=weights)
         self.torch_model().save_pretrained(folder)
         return folder
 
@@ -67,8 +61,7 @@ class Network:
 
         An input over `MAX_TOKENS` is read in windows, which count by their length.
         """
-        with lock("loading"):
-            tokenizer, forward = _load(self, self.key, backend(), os.getpid())
+        tokenizer, forward = _load(self, self.key, backend())
         batches = _batches(tokenizer.encode_batch(list(inputs)))
 
         def pooled(batch: list[tuple[int, list[int]]]) -> np.ndarray:
@@ -102,10 +95,8 @@ def mean_by_row(vectors: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> n
     return total / np.bincount(rows, weights)[:, None]
 
 
-@cache
-def _load(
-    network: Network, key: str, runtime: str, process: int
-) -> tuple[Any, Callable[[list[list[int]]], np.ndarray]]:
+@per_process
+def _load(network: Network, key: str, runtime: str) -> tuple[Any, Callable[[list[list[int]]], np.ndarray]]:
     from tokenizers import Tokenizer
 
     with loading(network.base):
@@ -119,12 +110,9 @@ def _load(
             # It limits OpenMP in the thread that makes it, which would slow the user's own torch code.
             with ThreadPoolExecutor(1) as apart:
                 settings = {"compute_type": "int8", "inter_threads": cores(), "intra_threads": 1}
-                encoder = fork_safe(apart.submit(Encoder, folder, **settings).result())
+                encoder = apart.submit(Encoder, folder, **settings).result()
             return tokenizer, lambda ids: np.array(encoder.forward_batch(ids).last_hidden_state)
         import torch
 
-        model = fork_safe(network.torch_model().requires_grad_(False).to(device()))
-        return (
-            tokenizer,
-            lambda ids: model(torch.tensor(ids, device=device())).last_hidden_state.cpu().numpy(),
-        )
+        model = network.torch_model().requires_grad_(False).to(device())
+        return tokenizer, lambda ids: model(torch.tensor(ids).to(device())).last_hidden_state.cpu().numpy()

@@ -22,8 +22,7 @@ def in_parallel(
     from tqdm import tqdm
 
     streams = get_active_backend()[0].supports_return_generator  # The multiprocessing backend does not.
-    parallel = Parallel(
-        threads, return_as="generator" if streams else "list", prefer="threads" if threads else None
-    )
+    prefer = "threads" if threads else None
+    parallel = Parallel(threads, return_as="generator" if streams else "list", prefer=prefer)
     results = parallel(delayed(work)(item) for item in items)
     yield from tqdm(results, label, len(items), leave=False, delay=2, mininterval=1)

@@ -1,12 +1,11 @@
 """A sequence-to-sequence model: in int8 where CTranslate2 knows the architecture, otherwise in torch."""
 
 import json
-import os
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from kpa_lib.runtime.backend import backend, cores, device, fork_safe, quietly
+from kpa_lib.runtime.backend import backend, cores, device, per_process, quietly
 from kpa_lib.runtime.conversion import converted
 from kpa_lib.runtime.hub import fingerprint, loading, model_folder
 
@@ -20,7 +19,7 @@ _TOKEN_IDS = ("bos_token_id", "eos_token_id", "pad_token_id", "decoder_start_tok
 
 def load(name: str | Path) -> "Seq2Seq":
     """The model with this hub name or in this folder. The last two stay in memory."""
-    return _load(name, fingerprint(model_folder(name)), backend(), os.getpid())
+    return _load(name, fingerprint(model_folder(name)), backend())
 
 
 class Seq2Seq:
@@ -70,7 +69,7 @@ class Seq2Seq:
             model = AutoModelForSeq2SeqLM.from_pretrained(self.folder)
         # A summariser's own minimum length would make it invent text.
         model.generation_config = GenerationConfig(**self.token_ids)
-        return fork_safe(model.eval().to(device()))
+        return model.eval().to(device())
 
     def _spell(self, text: str) -> str:
         if "§" in text and self.tokenizer.unk_token_id in self.tokenizer("§").input_ids:
@@ -78,29 +77,20 @@ class Seq2Seq:
         return text
 
     def _with_torch(self, inputs: list[list[int]], beams: int, length_penalty: float) -> list[list[int]]:
+        batch = self.tokenizer.pad({"input_ids": inputs}, return_tensors="pt").to(device())
+        search = {"num_beams": beams, "length_penalty": length_penalty, "early_stopping": True}
+        limits = {"no_repeat_ngram_size": NO_REPEAT, "max_new_tokens": MAX_NEW_TOKENS}
         with quietly():
-            outputs = self.torch_model.generate(
-                **self.tokenizer.pad({"input_ids": inputs}, return_tensors="pt").to(device()),
-                num_beams=beams,
-                length_penalty=length_penalty,
-                early_stopping=True,
-                no_repeat_ngram_size=NO_REPEAT,
-                max_new_tokens=MAX_NEW_TOKENS,
-            )
+            outputs = self.torch_model.generate(**batch, **search, **limits)
         # The first token only starts the decoder. Beam search may pad with the end token, but not a full row.
         return outputs[:, 1:].tolist()
 
     def _with_int8(self, inputs: list[list[int]], beams: int, length_penalty: float) -> list[list[int]]:
         as_tokens, first = self.tokenizer.convert_ids_to_tokens, self.token_ids["forced_bos_token_id"]
-        results = self._translator.translate_batch(
-            [as_tokens(ids) for ids in inputs],
-            None if first is None else [as_tokens([first])] * len(inputs),
-            beam_size=beams,
-            length_penalty=length_penalty,
-            no_repeat_ngram_size=NO_REPEAT,
-            max_decoding_length=MAX_NEW_TOKENS,
-            return_end_token=True,
-        )
+        prefixes = None if first is None else [as_tokens([first])] * len(inputs)
+        search = {"beam_size": beams, "length_penalty": length_penalty, "return_end_token": True}
+        limits = {"no_repeat_ngram_size": NO_REPEAT, "max_decoding_length": MAX_NEW_TOKENS}
+        results = self._translator.translate_batch(list(map(as_tokens, inputs)), prefixes, **search, **limits)
         return [self.tokenizer.convert_tokens_to_ids(result.hypotheses[0]) for result in results]
 
     @cached_property
@@ -109,7 +99,7 @@ class Seq2Seq:
 
         with loading(self.name):
             folder = str(converted(self.key, self._save))
-            return fork_safe(Translator(folder, compute_type="int8", intra_threads=cores()))
+            return Translator(folder, compute_type="int8", intra_threads=cores())
 
     def _save(self, folder: Path) -> Path:
         """A copy with the mended tokenizer, and two settings that the converter needs and files may lack."""
@@ -122,6 +112,4 @@ class Seq2Seq:
         return folder
 
 
-@lru_cache(maxsize=2)
-def _load(name: str | Path, key: str, runtime: str, process: int) -> Seq2Seq:
-    return Seq2Seq(name, key, runtime)
+_load = per_process(Seq2Seq, 2)

@@ -27,15 +27,10 @@ def as_table(texts: Premises, what: str, id_column: str) -> pd.DataFrame:
             f"The {what} must be a list of strings, a Series or a DataFrame, not a {type(texts).__name__}. "
             "To read a file, use read_premises or read_judgments."
         )
-    table = (
-        texts.reset_index(drop=True)
-        if isinstance(texts, pd.DataFrame)
-        else pd.DataFrame({"text": list(texts)})
-    )
-    if table.columns.has_duplicates:
-        raise ValueError(
-            f"The {what} have two columns named {table.columns[table.columns.duplicated()][0]!r}."
-        )
+    table = texts if isinstance(texts, pd.DataFrame) else pd.DataFrame({"text": list(texts)})
+    table = table.reset_index(drop=True)
+    if len(twice := table.columns[table.columns.duplicated()]):
+        raise ValueError(f"The {what} have two columns named {twice[0]!r}.")
     if "text" not in table:
         raise ValueError(f"The {what} need a 'text' column. Their columns are {list(table.columns)}.")
     for row, text in table["text"].dropna().items():
@@ -50,19 +45,15 @@ def as_table(texts: Premises, what: str, id_column: str) -> pd.DataFrame:
         ids = table[id_column]
         if ids.isna().any():
             raise ValueError(f"{id_column} is missing in row {ids.isna().idxmax()} of the {what}.")
-        if ids.duplicated().any():
-            raise ValueError(
-                f"{id_column} must be unique, but {ids[ids.duplicated()].tolist()[0]!r} repeats."
-            )
+        if repeats := ids[ids.duplicated()].tolist():
+            raise ValueError(f"{id_column} must be unique, but {repeats[0]!r} repeats.")
     return table
 
 
 def tidy(texts: pd.Series) -> pd.Series:
     """Texts as the models see them: single spaces, valid Unicode, and "" where missing."""
-    cleaned = [
-        " ".join(t.split()).encode(errors="replace").decode() if isinstance(t, str) else "" for t in texts
-    ]
-    return pd.Series(cleaned, texts.index, dtype=object)
+    spaced = (" ".join(text.split()) if isinstance(text, str) else "" for text in texts)
+    return pd.Series([text.encode(errors="replace").decode() for text in spaced], texts.index, dtype=object)
 
 
 def make_room(table: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:

@@ -17,15 +17,8 @@ from kpa_lib.sources.tabular.records import read_records
 from kpa_lib.sources.tabular.workbook import read_workbook
 from kpa_lib.vocabulary import SPEAKERS
 
-_TEXT_FORMATS = {
-    ".csv": read_delimited,
-    ".tsv": read_delimited,
-    ".json": read_records,
-    ".jsonl": read_records,
-    ".ndjson": read_records,
-    ".txt": read_lines,
-    "": read_lines,
-}
+_TEXT_FORMATS = {".csv": read_delimited, ".tsv": read_delimited, ".txt": read_lines, "": read_lines}
+_TEXT_FORMATS |= dict.fromkeys([".json", ".jsonl", ".ndjson"], read_records)
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Around a table that was pasted from Markdown.
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _PRINTED_LIST = r"""(?s)\[(?:["'].*["'])?\]"""  # What pandas writes to a cell for a list of strings.
@@ -75,13 +68,8 @@ def read_table(
     """Any table that a person has saved, without its title rows and empty rows.
 
     Cells lose the white space around them, and blank ones are missing. Those of a text file are strings.
-
-    Args:
-        path: The file. Its extension gives the format.
-        names: The columns to expect, the most telling first. They mark the header and the sheet, in any
-            case or spacing, and come back spelt as given here. None of them has to be there.
-        sheet: The sheet of a workbook.
-        encoding: The encoding of a text file. By default it is detected.
+    `names` are the columns to expect, the most telling first. They mark the header and the sheet, in any case
+    or spacing, and come back spelt as given here. None has to be there. The rest is as for `read_premises`.
     """
     return typed(_read(path, Names(names), sheet, encoding))
 
@@ -114,16 +102,10 @@ def _text_column(table: pd.DataFrame, text: str | None) -> str:
     if "text" in columns:
         return "text"
     # A column named "premise" or "argument" may hold numbers or flags instead.
-    choices = [
-        name
-        for name in columns
-        if (name in _TEXT_NAMES or len(columns) == 1) and table[name].astype("str").str.contains(" ").any()
-    ]
+    named = [name for name in columns if name in _TEXT_NAMES or len(columns) == 1]
+    choices = [name for name in named if table[name].astype("str").str.contains(" ").any()]
     if len(choices) != 1:
-        raise ValueError(
-            f"The text column is not evident. Its columns are {columns}. "
-            "Name one with text=, or head it 'text' in the file."
-        )
+        raise ValueError(f"The text column is not evident among {columns}. Pass text=, or head it 'text'.")
     return choices[0]
 
 

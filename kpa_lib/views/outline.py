@@ -68,9 +68,8 @@ def outline(result: Analysis, limit: int | None = None) -> Outline:
 
     shown, shown_notes, each = sections, notes, None
     if limit:
-        shown = sorted(sections, key=lambda section: not section.points)[
-            : max(1, limit // _SHORT_POINTS_PER_GROUP)
-        ]
+        shown = sorted(sections, key=lambda section: not section.points)
+        shown = shown[: max(1, limit // _SHORT_POINTS_PER_GROUP)]
         shown_notes = notes[:_SHORT_NOTES]
         if len(result.key_points) > limit:
             each = limit // sum(bool(section.points) for section in shown)

@@ -56,9 +56,7 @@ def contrast(result: Analysis, column: str, a: Any, b: Any) -> pd.DataFrame:
     target, premise_group, point_group = _positions(result)
     shared = np.intersect1d(premise_group[in_a], premise_group[in_b])
     if not len(shared):
-        raise ValueError(
-            f"No group has premises of both {a!r} and {b!r}, so they share no key point. Use by=None."
-        )
+        raise ValueError(f"No group has both {a!r} and {b!r}, so they share no key point. Use by=None.")
     documents = group_numbers(result.matches, ["document"] if "document" in result.matches else []).to_numpy()
     tables = []
     for group in shared:

@@ -14,7 +14,7 @@ from kpa_lib.matching import Matcher
 from kpa_lib.methods.assignment import assign
 from kpa_lib.methods.base import Finding, Group, KeyPoint
 from kpa_lib.methods.candidates import mutual_scores
-from kpa_lib.methods.checks import as_texts, check_choice
+from kpa_lib.methods.checks import CheckedSettings
 from kpa_lib.methods.default.candidates import PLAUSIBLE, Candidates, speaker_of
 from kpa_lib.methods.default.cover import cover
 from kpa_lib.methods.default.hierarchy import with_parents
@@ -30,7 +30,7 @@ _GRANULARITY = {"broad": (0.5, 0.4), "normal": (1, 0.85), "fine": (2, 0.95)}
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClaimSelection:
+class ClaimSelection(CheckedSettings):
     """Key points are shortened claims of the premises, chosen to cover the most premises without overlap.
 
     Args:
@@ -51,11 +51,6 @@ class ClaimSelection:
     threshold: float | str = "normal"
     matcher: Matcher = "default"
 
-    def __post_init__(self) -> None:
-        check_choice(tuple(_GRANULARITY), granularity=self.granularity)
-        resolve_threshold(self.threshold)
-        object.__setattr__(self, "keep", as_texts("keep", self.keep, fewest=0))
-
     @property
     def thread_safe(self) -> bool:
         """A user's own matcher or generator is never called from two threads."""
@@ -72,9 +67,8 @@ class ClaimSelection:
         if self.granularity != "fine":
             self._absorb(group, finding, floor)
         points = [_with_speaker(*pair, group) for pair in zip(points, _members(finding), strict=True)]
-        finding = replace(
-            finding, key_points=with_parents(points, self.matcher) if self.hierarchy else points
-        )
+        points = with_parents(points, self.matcher) if self.hierarchy else points
+        finding = replace(finding, key_points=points)
         return self._reworded(group, finding, self.generator) if self.generator else finding
 
     def _select(self, group: Group) -> list[KeyPoint]:
@@ -139,9 +133,7 @@ def _with_speaker(point: KeyPoint, members: np.ndarray, group: Group) -> KeyPoin
     """A stock point is made by the first of its premises, best first, whose speaker is known."""
     if not point.stock:
         return point
-    speakers = (
-        speaker_of(claim, group.speakers[row]) for row in members for claim in claims(group.texts[row])
-    )
+    speakers = (speaker_of(one, group.speakers[row]) for row in members for one in claims(group.texts[row]))
     return replace(point, speaker=next(filter(None, speakers), None))
 
 

@@ -24,7 +24,6 @@ def with_parents(points: list[KeyPoint], matcher: Matcher) -> list[KeyPoint]:
             and {head.speaker, point.speaker} != _OPPONENTS
         ]
         scores = pair_scores([point.text] * len(near), near, matcher)
-        placed.append(
-            replace(point, parent=near[scores.argmax()] if any(scores >= _SAME_SIDE) else point.text)
-        )
+        parent = near[scores.argmax()] if any(scores >= _SAME_SIDE) else point.text
+        placed.append(replace(point, parent=parent))
     return placed

@@ -60,16 +60,13 @@ def find_header(rows: Sequence[Row], names: Names) -> int:
     if max(widths) > 1 and place is None:  # The first full row. pandas leaves its index unnamed.
         usual = mode(width for width in widths if width > 1)
         place = next(n for n, width in enumerate(widths) if width + (rows[n][0] is None) >= usual)
-        unclear = not is_labels(rows[place]) or bool(
-            names.texts & set(map(key, filled(rows[place]))) - {"text"}
-        )
+        may_be_values = names.texts - {"text"}
+        unclear = not is_labels(rows[place]) or any(key(cell) in may_be_values for cell in rows[place])
     elif place is None:
         place, unclear = -1, is_labels(rows[0], _LONE_LABEL_WORDS)
     else:  # In a single column, the rows above may be premises, and the name a short one.
         above = [str(filled(row)[0]) for row in rows[:place]]
-        in_a_list = any(cell.endswith(".") for cell in above) or any(
-            key(c) in names.texts for c in above[:-1]
-        )
+        in_a_list = any(c.endswith(".") for c in above) or any(key(c) in names.texts for c in above[:-1])
         weak = names.fit(rows[place])[1] < 0 or (in_a_list and names.known[0] not in rows[place])
         unclear = max(widths) == 1 and place > 0 and weak
     if unclear:

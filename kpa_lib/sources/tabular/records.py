@@ -19,9 +19,7 @@ def read_records(text: str, names: Names) -> pd.DataFrame:
     try:
         values = list(_values(text))
     except json.JSONDecodeError as error:
-        raise ValueError(
-            f"It is not valid JSON. {error.msg}: line {error.lineno}, column {error.colno}."
-        ) from None
+        raise ValueError(f"It is not valid JSON. {error}.") from None
     except RecursionError:
         raise ValueError("Its JSON is nested too deeply.") from None
     records = _records(values[0], names) if len(values) == 1 else values

@@ -52,8 +52,5 @@ def _without_notes(blocks: list[str]) -> list[str]:
             notes[row] = note[1]
         marks.update(_NOTE_MARK.findall(block))
     noted = set(notes.values())
-    return [
-        _NOTE_MARK.sub(lambda mark: "" if mark[1] in noted else mark[0], block)
-        for row, block in enumerate(blocks)
-        if row not in notes
-    ]
+    body = (block for row, block in enumerate(blocks) if row not in notes)
+    return [_NOTE_MARK.sub(lambda mark: "" if mark[1] in noted else mark[0], block) for block in body]
