@@ -35,13 +35,19 @@ NEGATION = re.compile(
 )
 
 _ORDINALS = {"first": 1, "additional": 1, "fourth": 4, "sixth": 6, "seventh": 7, "twelfth": 12}
-_PROTOCOL = rf"(?:protocol (?:no\.? ?)?\d{{1,2}}\b|(?:the )?(?:{'|'.join(_ORDINALS)}) protocol)"
-_SUBDIVISION = re.compile(r"\([^()]*\)|(?:§§?|paras?\.|paragraphs?) ?\d(?:(?:,| and) \d\b(?! §))*")
+_NUMERALS = {"i": 1, "iv": 4, "vi": 6, "vii": 7, "xii": 12}
+_PROTOCOL = (
+    rf"(?:protocol (?:no\.? ?|number )?(?:\d{{1,2}}|{'|'.join(_NUMERALS)})\b"
+    rf"|(?:the )?\b(?:{'|'.join(_ORDINALS)}|\d{{1,2}}(?:st|th)) protocol)"
+)
+_SHORT_FORM = re.compile(r"\b(?:p(\d{1,2})-(\d{1,2})|a(\d{1,2})p(\d{1,2}))\b")  # P1-3 and A3P1.
+_SUBDIVISION = re.compile(
+    r"\((?:(?!prot)[^()]*\))?|(?:§§?|para(?:s?\.|graphs?)) ?\d(?:(?:,| and) \d\b(?! §))*"
+)
 _ARTICLE_LIST = re.compile(
     rf"(?:(?P<before>{_PROTOCOL}),? )?\bart(?:icles?|s?\.) ?"
-    rf"(?P<list>\d(?:[\d ,]|and\b|or\b|(?:of )?{_PROTOCOL}|of the convention(?= and \d))*+)"
+    rf"(?P<list>\d(?:(?:of )?{_PROTOCOL}|[\d ,]|and\b|or\b|of the convention(?= and \d))*+)"
     r"(?P<instrument>of the (?:european )?\w+)?"
-    r"|\bp(?P<protocol>\d{1,2})-(?P<number>\d{1,2})\b"
 )
 
 
@@ -72,11 +78,9 @@ class Article(NamedTuple):
 
 def articles(text: str) -> list[Article]:
     """The articles that a text names, once each and in its order, without their paragraphs."""
+    text = _SHORT_FORM.sub(r"article \2\3 of protocol \1\4", _SUBDIVISION.sub(" ", text.lower()))
     found = []
-    for mention in _ARTICLE_LIST.finditer(" ".join(_SUBDIVISION.sub(" ", text.lower()).split())):
-        if mention["number"]:
-            found.append(Article(mention["number"], f"P{mention['protocol']}"))
-            continue
+    for mention in _ARTICLE_LIST.finditer(" ".join(text.split())):
         named = mention["instrument"] or ""
         instrument = "convention" if named.endswith("convention") else "other" if named else ""
         *closed, rest = re.split(f"({_PROTOCOL})", mention["list"])
@@ -99,5 +103,5 @@ def _up_to_protocol(listed: str, protocol: str) -> list[Article]:
 
 
 def _protocol(name: str) -> str:
-    number = re.search(r"\d+", name)
-    return f"P{number[0] if number else _ORDINALS[name.split()[-2]]}"
+    spelt = [number for word, number in (_ORDINALS | _NUMERALS).items() if word in re.split("[ .]", name)]
+    return f"P{spelt[0] if spelt else re.sub('[^0-9]', '', name)}"

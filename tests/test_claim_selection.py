@@ -140,3 +140,7 @@ def test_the_stored_vectors_are_those_of_the_stock_points():
     texts, vectors = TEXTS.read_text("utf-8").splitlines(), np.load(VECTORS)
     assert len(texts) == len(vectors) and not any(map(str.isdigit, "".join(texts)))
     assert (trained_matcher().vectors(texts[::100]) * vectors[::100]).sum(axis=1).min() > 0.98
+
+
+def test_copies_may_differ_in_case_and_closing_mark():
+    assert kpa.analyze(["It was too slow.", "it was TOO slow!"] * 3).key_points["count"].tolist() == [6]

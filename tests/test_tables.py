@@ -430,3 +430,43 @@ def test_a_quotation_mark_that_opens_a_cell_keeps_its_space(read):
 def test_a_short_first_row_of_data_is_not_the_header(read):
     with pytest.raises(ValueError, match="header is not evident"):
         read("a.csv", "Unfair trial,premise\nThe judge was biased,main claim\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "column", "texts"),
+    [
+        (
+            "Premise,Source\nIt was late.,Text\nIt was high.,Opinion of Judge X",
+            None,
+            "It was late.|It was high.",
+        ),
+        (
+            "Premise,Kind,Form\nIt was late.,Argument,Text\nIt was high.,Fact,Scan",
+            None,
+            "It was late.|It was high.",
+        ),
+        ("Premise,Format\nUnfair,text\nToo slow,text", None, "Unfair|Too slow"),
+        ("Case name,Key point\nVenn v. Norland,Late appeal", None, "Late appeal"),
+        ("No.,Key point,Definition\n1,Late appeal,The appeal was lodged late.", None, "Late appeal"),
+        ("Time,How was the hearing?\n2024-01-01 10:00,Unfair", "How was the hearing?", "Unfair"),
+        ("Time,text,Have you any other comments?\n1,Unfair,I waited a long time", None, "Unfair"),
+        ("Survey,,\nExported,1 May,Jo\nWho,Answer,Note\n1,Unfair,I waited a long time", "Answer", "Unfair"),
+        ("text,\nUnfair,\nSlow,check this\n", None, "Unfair|Slow"),
+        ("Venn v Norland\n\nPremises\nIt was late.", None, "It was late."),
+        ("document,text\nShell,It was late.\nTotal,It was high.", None, "It was late.|It was high."),
+    ],
+)
+def test_the_header_of_short_texts_and_of_values_that_read_like_names(read, content, column, texts):
+    assert read("a.csv", content, text=column)["text"].tolist() == texts.split("|")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Passage,Type\nIt was late.,Argument\nIt was high.,Finding of a fact",
+        "How shall we reach you?\nBy email\nPhone\nText\nLetter",
+    ],
+)
+def test_a_value_does_not_stand_in_for_a_missing_name(read, content):
+    with pytest.raises(ValueError, match="not evident"):
+        read("a.csv", content)

@@ -43,7 +43,8 @@ class Candidates:
         scored = zip(points, usability([point.text for point in points]), strict=True)
         found = {point.text: (point, score) for point, score in scored if score >= _USABLE}
 
-        whole = _points(group, [(claim.text, row, claim) for row, claim in said])
+        spelling = {_bare(claim.text): claim.text for _, claim in said}
+        whole = _points(group, [(spelling[_bare(claim.text)], row, claim) for row, claim in said])
         counts = np.array([group.weights[list(point.holders)].sum() for point in whole])
         for point in compress(whole, much_repeated(counts, group)):
             if found.keys().isdisjoint(shortenings(point.text)):
@@ -102,6 +103,10 @@ def _points(group: Group, forms: list[tuple[str, int, Claim]]) -> list[KeyPoint]
         KeyPoint(text, row := min(own), speaker_of(own[row], group.speakers[row]) or None, holders=tuple(own))
         for text, own in sources.items()
     ]
+
+
+def _bare(text: str) -> str:
+    return text.casefold().rstrip(".!")
 
 
 def _merit(text: str, usable: float) -> float:

@@ -33,7 +33,7 @@ def to_frame(rows: Sequence[Row], names: Names, place: int | None = None) -> pd.
     header = rows[place] if place >= 0 else []
     body = [row for row in rows[place + 1 :] if row != header or len(filled(header)) == 1]
     if body and len(header) > 1 and key(filled(body[-1])[0]) in ("total", "totals", "grandtotal"):
-        body.pop()
+        body = body if any(str(cell).endswith(".") for cell in body[-1]) else body[:-1]
     if not body:
         raise ValueError("It has no rows of data.")
     check_shape(len(body), len(body) * max(len(header), *map(len, body)))

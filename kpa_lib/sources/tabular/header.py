@@ -3,11 +3,12 @@
 import unicodedata
 from collections.abc import Sequence
 from itertools import zip_longest
-from statistics import fmean, mode
+from statistics import mode
 from typing import Any
 
 HEAD = 50  # The header is among this many filled rows.
 _LABEL_WORDS, _LONE_LABEL_WORDS = 4, 2  # The longest name of a column: beside others, and alone.
+_TITLE_ROWS = 2  # The most above a single column whose header is in doubt.
 
 Row = list[Any]  # A blank cell is None.
 
@@ -48,7 +49,7 @@ def is_labels(row: Row, words: int = _LABEL_WORDS) -> bool:
 def named_header(rows: Sequence[Row], names: Names) -> int | None:
     """The place of the row that best fits the names, if any does."""
     top = rows[:HEAD]
-    found = [place for place, row in enumerate(top) if _names_columns(row, top[place + 1 :], names)]
+    found = [n for n, row in enumerate(top) if _is_header(row, top[:n], top[n + 1 :], names)]
     return max(found, key=lambda place: names.fit(top[place]), default=None)
 
 
@@ -60,15 +61,11 @@ def find_header(rows: Sequence[Row], names: Names) -> int:
     if max(widths) > 1 and place is None:  # The first full row. pandas leaves its index unnamed.
         usual = mode(width for width in widths if width > 1)
         place = next(n for n, width in enumerate(widths) if width + (rows[n][0] is None) >= usual)
-        may_be_values = names.texts - {"text"}
-        unclear = not is_labels(rows[place]) or any(key(cell) in may_be_values for cell in rows[place])
+        unclear = not is_labels(rows[place]) or any(key(cell) in names.texts for cell in rows[place])
     elif place is None:
         place, unclear = -1, is_labels(rows[0], _LONE_LABEL_WORDS)
-    else:  # In a single column, the rows above may be premises, and the name a short one.
-        above = [str(filled(row)[0]) for row in rows[:place]]
-        in_a_list = any(c.endswith(".") for c in above) or any(key(c) in names.texts for c in above[:-1])
-        weak = names.fit(rows[place])[1] < 0 or (in_a_list and names.known[0] not in rows[place])
-        unclear = max(widths) == 1 and place > 0 and weak
+    else:
+        unclear = max(widths) == 1 and not _are_titles(rows[:place], rows[place], names)
     if unclear:
         raise ValueError(
             f"The header is not evident: {filled(rows[max(place, 0)])} may be a row of data. Make the "
@@ -77,14 +74,29 @@ def find_header(rows: Sequence[Row], names: Names) -> int:
     return place
 
 
-def _names_columns(row: Row, below: Sequence[Row], names: Names) -> bool:
-    """One name alone may be a value ("premise") or a title ("Premises"), so it must stand over texts."""
+def _is_header(row: Row, above: Sequence[Row], below: Sequence[Row], names: Names) -> bool:
+    """A name such as "premise" may also be a value in a row of data, or a title."""
     count, best, width = names.fit(row)
-    if count != 1 or not names.texts:
-        return count > 0
+    if not names.texts or not names.texts & set(map(key, row)):
+        return count > bool(names.texts)
     if width == 1 and best < 0 and any(len(filled(other)) > 1 and is_labels(other) for other in below):
         return False
-    columns = list(zip_longest(row, *below))
-    words = [fmean([len(str(cell).split()) for cell in filled(cells)] or [0]) for _, *cells in columns]
-    least = min(max(words), _LONE_LABEL_WORDS + 1) if below or width == 1 else 1
-    return any(key(name) in names.texts and n >= least for (name, *_), n in zip(columns, words, strict=True))
+    columns = [(name, filled(cells)) for name, *cells in zip_longest(row, *(r for r in below if r != row))]
+    wordiest, _ = max(columns, key=lambda column: sum(len(str(cell).split()) for cell in column[1]))
+    evident = count > 1 or key(wordiest) in names.texts
+    others = [str(cell) for cell in filled(row) if key(cell) not in names.spelling and str(cell)[-1] != "?"]
+    is_data = any(key(name) in names.texts and name in cells for name, cells in columns)
+    is_data |= any(" " in cell and not is_labels([cell]) for cell in others)
+    if any(len(filled(title)) >= width > 1 for title in above):  # It would displace a possible header.
+        return not is_data and (evident or len(names.texts) == 1)
+    lower_case_value = best < 0 and " " in str(wordiest) and any(cell in names.known for cell in row)
+    return evident or not (is_data or lower_case_value)
+
+
+def _are_titles(above: Sequence[Row], header: Row, names: Names) -> bool:
+    """In a single column, the rows above a name may be premises, and the name a short one."""
+    cells, is_weak = [str(filled(row)[0]) for row in above], names.fit(header)[1] < 0
+    few, under_a_header = len(cells) <= _TITLE_ROWS, any(key(cell) in names.texts for cell in cells[:-1])
+    if names.known[0] in header:
+        return few or not under_a_header
+    return few and not under_a_header and all(is_labels([c]) if is_weak else c[-1] != "." for c in cells)
