@@ -58,10 +58,8 @@ def reword(
     written = generate([prompt for prompt, _ in fitted], generator, beams, length_penalty)
     texts, notes = keep_faithful(written, key_points, premises)
     if cut := sum(not whole for _, whole in fitted):
-        notes.append(
-            f"For {cut} of {len(texts)} key points the premises exceed the generator's input. "
-            "It read as many as fit, most central first."
-        )
+        cause = f"For {cut} of {len(texts)} key points the premises exceed the generator's input."
+        notes.append(f"{cause} It read as many as fit, most central first.")
     return texts, notes
 
 

@@ -74,10 +74,8 @@ def check_summarizer(summarizer: object) -> None:
     """Refuse what can be no summariser, and a misspelt short name before it is sought on the hub."""
     names = [*EXTRACTIVE, *MODELS]
     if not (isinstance(summarizer, str | Path | Summarizer) or callable(summarizer)):
-        raise TypeError(
-            "A summarizer is a name, a folder, a function or an object with a summarize method, "
-            f"not a {type(summarizer).__name__}."
-        )
+        kinds = "a name, a folder, a function or an object with a summarize method"
+        raise TypeError(f"A summarizer is {kinds}, not a {type(summarizer).__name__}.")
     if not isinstance(summarizer, str) or summarizer in names or "/" in summarizer:
         return
     if not summarizer or (get_close_matches(summarizer.lower(), names) and not Path(summarizer).is_dir()):

@@ -35,9 +35,7 @@ def usability(sentences: list[str]) -> np.ndarray:
 def features(sentences: list[str]) -> tuple[Bags, np.ndarray]:
     """Hashed words; and the matcher's vector with a few cues and the length."""
     matcher = trained_matcher()
-    cues = [
-        [*(bool(re.search(cue, text)) for cue in _CUES.values()), np.log(len(text.split()) / _USUAL_WORDS)]
-        for text in map(str.lower, sentences)
-    ]
+    cues = [[bool(re.search(cue, text.lower())) for cue in _CUES.values()] for text in sentences]
+    lengths = np.log([[len(text.split()) / _USUAL_WORDS] for text in sentences])
     vectors = matcher.vectors([matcher.plain(sentence) for sentence in sentences])
-    return bags(terms(tokens(sentence)) for sentence in sentences), np.hstack([vectors, cues])
+    return bags(terms(tokens(sentence)) for sentence in sentences), np.hstack([vectors, cues, lengths])

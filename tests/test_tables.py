@@ -453,6 +453,8 @@ def test_a_short_first_row_of_data_is_not_the_header(read):
         ("Survey,,\nExported,1 May,Jo\nWho,Answer,Note\n1,Unfair,I waited a long time", "Answer", "Unfair"),
         ("text,\nUnfair,\nSlow,check this\n", None, "Unfair|Slow"),
         ("Venn v Norland\n\nPremises\nIt was late.", None, "It was late."),
+        ("Venn v Norland: my own notes\n\nPremises\nIt was late.", None, "It was late."),
+        ("Answer,Format,Source\nUnfair,text,document\nSlow,text,document", "Answer", "Unfair|Slow"),
         ("document,text\nShell,It was late.\nTotal,It was high.", None, "It was late.|It was high."),
     ],
 )

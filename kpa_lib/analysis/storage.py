@@ -55,10 +55,8 @@ def load_analysis(path: str | Path) -> Analysis:
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise ValueError(f"{path} is not a saved analysis. To read a table of premises, use read_premises.")
     if saved.get("version") != VERSION:
-        raise ValueError(
-            f"{path} has format version {saved.get('version')!r}, and this kpa_lib reads version {VERSION}. "
-            "If a newer kpa_lib saved it, upgrade."
-        )
+        versions = f"format version {saved.get('version')!r}, and this kpa_lib reads version {VERSION}"
+        raise ValueError(f"{path} has {versions}. If a newer kpa_lib saved it, upgrade.")
     try:
         key_points, matches, nearest, reserve = map(_decode_table, (saved[name] for name in _TABLES))
         settings = {name: _decode(value) for name, value in saved["settings"].items()}

@@ -103,12 +103,10 @@ class _OneStage:
 class _Estimates:
     """The estimate of each premise's best sentence for each key point."""
 
-    def __init__(
-        self, matcher: Matcher, premises: Sequence[str], key_points: Sequence[str], topic: str | None
-    ):
+    def __init__(self, matcher: Matcher, premises: Sequence[str], points: Sequence[str], topic: str | None):
         model = _load(matcher)
         split = [model.sentences(premise) for premise in premises]
-        self.model, self.key_points, self.topic = model, list(key_points), topic
+        self.model, self.key_points, self.topic = model, list(points), topic
         self.sentences = [sentence for sentences in split for sentence in sentences]
         self.starts = np.cumsum([0, *map(len, split)])
         self.all = model.estimate(self.sentences, self.key_points, topic)

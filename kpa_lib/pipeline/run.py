@@ -102,8 +102,6 @@ def _plain(value: Any) -> Any:
         return value.item()
     if value is None or isinstance(value, str | int | float):
         return value
-    if isinstance(value, Path):
-        return str(value)
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
-    return getattr(value, "__name__", type(value).__name__)
+    return str(value) if isinstance(value, Path) else getattr(value, "__name__", type(value).__name__)

@@ -28,11 +28,8 @@ def _gpu_works() -> bool:
     """torch also reports a GPU that it has no kernels for, such as an old one. Only a trial tells."""
     import torch
 
-    if not torch.cuda.is_available():
-        return False
     try:
-        ones = torch.ones(2, 2, device="cuda")
-        return bool((ones @ ones).sum())
+        return torch.cuda.is_available() and bool(torch.ones(2, 2, device="cuda").matrix_power(2).sum())
     except RuntimeError as error:
         warnings.warn(f"Models run on the CPU, since torch cannot use the GPU: {error}", stacklevel=1)
         return False

@@ -81,11 +81,8 @@ def _batches(encodings: list[Any]) -> list[list[tuple[int, list[int]]]]:
         for window in [encodings[row], *encodings[row].overflowing]:
             by_length[len(window)].append((row, window.ids))
     tokens = _GPU_BATCH_TOKENS if backend() == "cuda" else _BATCH_TOKENS
-    return [
-        same[start : start + tokens // length]
-        for length, same in sorted(by_length.items(), reverse=True)
-        for start in range(0, len(same), tokens // length)
-    ]
+    sizes = [(same, tokens // length) for length, same in sorted(by_length.items(), reverse=True)]
+    return [same[start : start + size] for same, size in sizes for start in range(0, len(same), size)]
 
 
 def mean_by_row(vectors: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:

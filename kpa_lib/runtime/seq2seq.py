@@ -56,10 +56,8 @@ class Seq2Seq:
         outputs = (self._with_int8 if self.int8 else self._with_torch)(inputs, beams, length_penalty)
         hidden = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
         texts = [tokenizer.decode([token for token in ids if token not in hidden]) for ids in outputs]
-        return [
-            (text.replace(tokenizer.unk_token, "\ufffd").replace("<n>", " "), tokenizer.eos_token_id in ids)
-            for text, ids in zip(texts, outputs, strict=True)
-        ]
+        texts = [text.replace(tokenizer.unk_token, "\ufffd").replace("<n>", " ") for text in texts]
+        return [(text, tokenizer.eos_token_id in ids) for text, ids in zip(texts, outputs, strict=True)]
 
     @cached_property
     def torch_model(self) -> Any:

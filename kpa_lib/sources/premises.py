@@ -37,10 +37,8 @@ def as_table(texts: Premises, what: str, id_column: str) -> pd.DataFrame:
         if not isinstance(text, str):
             raise TypeError(f"Row {row} of the {what} holds {text!r:.60} where text is expected.")
         if len(text) > MAX_PREMISE_CHARACTERS:
-            raise ValueError(
-                f"Row {row} of the {what} has {len(text):,} characters; "
-                f"the limit is {MAX_PREMISE_CHARACTERS:,}. For whole judgments, use read_judgments."
-            )
+            size = f"{len(text):,} characters; the limit is {MAX_PREMISE_CHARACTERS:,}"
+            raise ValueError(f"Row {row} of the {what} has {size}. For whole judgments, use read_judgments.")
     if id_column in table:
         ids = table[id_column]
         if ids.isna().any():

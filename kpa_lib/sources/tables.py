@@ -49,7 +49,9 @@ def read_premises(
     with _naming(path):
         if (column := _text_column(table, text)) != "text":
             table = make_room(table, ["text"]).rename(columns={column: "text"})
-        table["text"] = _texts(table["text"])
+        texts = table["text"] = table["text"].map(_joined, na_action="ignore")
+        if texts.count() and texts.dropna().str.fullmatch(_PRINTED_LIST).all():
+            raise ValueError(f"Its texts are printed lists, like {texts.dropna().iloc[0]:.60}. Use JSON.")
         table = typed(table, as_typed=("text", *_KNOWN_NAMES))
         if "premise_id" in table:  # A row with neither is a remark or a sum, not a premise.
             table = table.dropna(subset=["premise_id", "text"], how="all")
@@ -107,14 +109,6 @@ def _text_column(table: pd.DataFrame, text: str | None) -> str:
     if len(choices) != 1:
         raise ValueError(f"The text column is not evident among {columns}. Pass text=, or head it 'text'.")
     return choices[0]
-
-
-def _texts(cells: pd.Series) -> pd.Series:
-    """The text column as strings, none of them a list in print."""
-    filled = cells.dropna()
-    if len(filled) and all(isinstance(cell, str) and re.fullmatch(_PRINTED_LIST, cell) for cell in filled):
-        raise ValueError(f"Its texts are printed lists, such as {filled.iloc[0]:.60}. Save it as JSON.")
-    return cells.map(_joined, na_action="ignore")
 
 
 def _joined(cell: Any) -> str | None:

@@ -115,10 +115,8 @@ def settings(result: Analysis) -> dict[str, str]:
     """The settings in words, apart from the notes."""
     shown = {name: value for name, value in result.settings.items() if name != "notes"}
     shown["supplied"] = plural(len(shown.get("supplied", [])), "key point")
-    return {
-        name: line(", ".join(map(str, value)) if isinstance(value, list) else value) or "none"
-        for name, value in shown.items()
-    }
+    shown |= {name: ", ".join(map(str, value)) for name, value in shown.items() if isinstance(value, list)}
+    return {name: line(value) or "none" for name, value in shown.items()}
 
 
 def _label(row: Any, by: list[str]) -> str:

@@ -54,10 +54,8 @@ def as_html(result: Analysis, page: bool, **extras: Any) -> str:
     for row in rows.to_dict("records"):
         key = None if pd.isna(row["key_point_id"]) else row["key_point_id"]
         premises[key].append(_premise(row, None if page else SHORT_CHARACTERS))
-    filters = {
-        field: sorted({getattr(premise, field) for listed in premises.values() for premise in listed})
-        for field in ("document", "speaker")
-    }
+    listed = [premise for own in premises.values() for premise in own]
+    filters = {field: sorted({getattr(one, field) for one in listed}) for field in ("document", "speaker")}
     return _JINJA.get_template("report.html").render(
         page=page,
         headline=headline(result),

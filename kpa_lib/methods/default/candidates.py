@@ -96,13 +96,10 @@ def speaker_of(claim: Claim, known: str | None) -> str | None:
 
 def _points(group: Group, forms: list[tuple[str, int, Claim]]) -> list[KeyPoint]:
     """A point for each distinct text, given the row and the claim that each text comes from."""
-    sources: dict[str, dict[int, Claim]] = defaultdict(dict)
+    sources: dict[str, dict[int, str | None]] = defaultdict(dict)
     for text, row, claim in forms:
-        sources[text].setdefault(row, claim)
-    return [
-        KeyPoint(text, row := min(own), speaker_of(own[row], group.speakers[row]) or None, holders=tuple(own))
-        for text, own in sources.items()
-    ]
+        sources[text].setdefault(row, speaker_of(claim, group.speakers[row]) or None)
+    return [KeyPoint(text, min(own), own[min(own)], holders=tuple(own)) for text, own in sources.items()]
 
 
 def _bare(text: str) -> str:

@@ -40,7 +40,7 @@ def read_lines(text: str, names: Names) -> pd.DataFrame:
     """One row per filled line, unless the file is a table under another extension."""
     lines = _lines(text)
     separator = _named_separator(heads := _heads(lines), names)
-    if separator == "\t" or (separator and _is_table(heads[separator])):
+    if separator == "\t" or _is_table(heads[separator or "\t"]):
         return read_delimited(text, names)
     rows = [[line.strip()] for line in lines if line.strip()]
     return to_frame(rows, names, 0 if named_header(rows[:1], names) == 0 else -1)
@@ -64,15 +64,11 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, Row]]:
         except csv.Error as error:
             cells = lines[start].split(separator)
             if "field limit" in str(error):
-                raise ValueError(
-                    f"Line {start + 1} has a cell past the limit of {csv.field_size_limit():,} characters, "
-                    "or a quotation mark that is never closed."
-                ) from None
+                fault = f"a cell past the limit of {csv.field_size_limit():,} characters, or a quotation mark"
+                raise ValueError(f"Line {start + 1} has {fault} that is never closed.") from None
             if reader.line_num > start + 1 or not all(map(_is_unquoted, cells)):
-                raise ValueError(
-                    f"Line {start + 1} has a quotation mark that is never closed, or one that should be "
-                    'doubled (""). The file may be cut off.'
-                ) from None
+                fault = 'a quotation mark that is never closed, or one that should be doubled ("")'
+                raise ValueError(f"Line {start + 1} has {fault}. The file may be cut off.") from None
         if row := clean(cells):
             yield start + 1, row
 
@@ -115,4 +111,4 @@ def _regular_separator(heads: dict[str, list[Row]]) -> str:
 
 
 def _is_table(rows: list[Row]) -> bool:
-    return len(filled(rows[0])) > 1 and is_labels(rows[0])
+    return any(len(filled(first)) > 1 and is_labels(first) for first in rows[:1])

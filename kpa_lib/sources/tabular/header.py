@@ -23,6 +23,9 @@ class Names:
     def spell(self, label: Any) -> str:
         return label if label in self.known else self.spelling.get(key(label), str(label))
 
+    def has_text(self, row: Row) -> bool:
+        return not self.texts.isdisjoint(map(key, row))
+
     def fit(self, row: Row) -> tuple[int, int, int]:
         """How many of the names a row holds, how telling the best is (at most 0), and its width."""
         places = {self.known.index(name) for name in map(self.spell, filled(row)) if name in self.known}
@@ -50,7 +53,7 @@ def named_header(rows: Sequence[Row], names: Names) -> int | None:
     """The place of the row that best fits the names, if any does."""
     top = rows[:HEAD]
     found = [n for n, row in enumerate(top) if _is_header(row, top[:n], top[n + 1 :], names)]
-    return max(found, key=lambda place: names.fit(top[place]), default=None)
+    return max(found, key=lambda n: (names.has_text(top[n]), names.fit(top[n])), default=None)
 
 
 def find_header(rows: Sequence[Row], names: Names) -> int:
@@ -61,11 +64,11 @@ def find_header(rows: Sequence[Row], names: Names) -> int:
     if max(widths) > 1 and place is None:  # The first full row. pandas leaves its index unnamed.
         usual = mode(width for width in widths if width > 1)
         place = next(n for n, width in enumerate(widths) if width + (rows[n][0] is None) >= usual)
-        unclear = not is_labels(rows[place]) or any(key(cell) in names.texts for cell in rows[place])
+        unclear = not is_labels(rows[place]) or names.has_text(rows[place])
     elif place is None:
         place, unclear = -1, is_labels(rows[0], _LONE_LABEL_WORDS)
     else:
-        unclear = max(widths) == 1 and not _are_titles(rows[:place], rows[place], names)
+        unclear = max(widths) == 1 and not _under_titles(rows, place, names)
     if unclear:
         raise ValueError(
             f"The header is not evident: {filled(rows[max(place, 0)])} may be a row of data. Make the "
@@ -77,8 +80,9 @@ def find_header(rows: Sequence[Row], names: Names) -> int:
 def _is_header(row: Row, above: Sequence[Row], below: Sequence[Row], names: Names) -> bool:
     """A name such as "premise" may also be a value in a row of data, or a title."""
     count, best, width = names.fit(row)
-    if not names.texts or not names.texts & set(map(key, row)):
-        return count > bool(names.texts)
+    if not names.has_text(row):
+        heads_a_list = len(above) <= _TITLE_ROWS and all(len(filled(other)) == 1 for other in [row, *below])
+        return count > 1 or (count == 1 and (heads_a_list or not names.texts))
     if width == 1 and best < 0 and any(len(filled(other)) > 1 and is_labels(other) for other in below):
         return False
     columns = [(name, filled(cells)) for name, *cells in zip_longest(row, *(r for r in below if r != row))]
@@ -93,10 +97,11 @@ def _is_header(row: Row, above: Sequence[Row], below: Sequence[Row], names: Name
     return evident or not (is_data or lower_case_value)
 
 
-def _are_titles(above: Sequence[Row], header: Row, names: Names) -> bool:
+def _under_titles(rows: Sequence[Row], place: int, names: Names) -> bool:
     """In a single column, the rows above a name may be premises, and the name a short one."""
-    cells, is_weak = [str(filled(row)[0]) for row in above], names.fit(header)[1] < 0
-    few, under_a_header = len(cells) <= _TITLE_ROWS, any(key(cell) in names.texts for cell in cells[:-1])
-    if names.known[0] in header:
+    *above, name, last = (str(filled(row)[0]) for row in [*rows[: place + 1], rows[-1]])
+    few, under_a_header = place <= _TITLE_ROWS, names.has_text(above[:-1])
+    if name == names.known[0]:
         return few or not under_a_header
-    return few and not under_a_header and all(is_labels([c]) if is_weak else c[-1] != "." for c in cells)
+    unlike_premises = names.fit([name])[1] == 0 or is_labels(above) or last.endswith(".")
+    return few and not under_a_header and unlike_premises and not any(cell.endswith(".") for cell in above)

@@ -28,14 +28,14 @@ def read_workbook(path: Path, names: Names, sheet: str | None) -> pd.DataFrame:
             sheets = {title: _rows(book, title, facts[title]) for title in ([sheet] if sheet else shown)}
     except (BadZipFile, CalamineError, LookupError, SyntaxError) as error:
         raise ValueError(f"It is not an Excel workbook, or is damaged or has a password: {error}") from None
-    fits: dict[int, list[str]] = {}
+    fits = defaultdict(list)
     for title, rows in sheets.items():
         place = named_header(rows, names)
         if rows or facts[title].fault:
-            fits.setdefault(-names.fit([] if place is None else rows[place])[1], []).append(title)
+            fits[names.fit([] if place is None else rows[place])[1]].append(title)
     if not fits:
         raise ValueError("It has no rows of data.")
-    if len(best := fits[min(fits)]) > 1:
+    if len(best := fits[max(fits)]) > 1:
         raise ValueError(f"The table could be on any of the sheets {best}. Name one with sheet=.")
     if fault := facts[best[0]].fault:
         raise ValueError(fault)
