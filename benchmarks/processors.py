@@ -34,9 +34,7 @@ def matches() -> pd.Series:
 def report(label: str, ours: pd.Series, path: str) -> None:
     theirs = pd.read_csv(path, keep_default_na=False)["key_point_id"]
     same, matched = ours == theirs, (ours != "") | (theirs != "")
-    print(
-        f"{label}: {same.mean():.1%} of premises agree, and {same[matched].mean():.1%} of those matched in either"
-    )
+    print(f"{label}: {same.mean():.1%} of premises agree; of those matched, {same[matched].mean():.1%}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 import csv
 import datetime
 import json
+import os
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
@@ -156,13 +157,14 @@ def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):
     path = tmp_path / "out.txt"
     path.write_text("old")
     path.chmod(0o600)
+    private = 0o666 if os.name == "nt" else 0o600  # Windows has no such modes.
     with pytest.raises(KeyboardInterrupt), replacing(path) as draft:
         draft.write_text("half")
         raise KeyboardInterrupt
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
     with replacing(path) as draft:
         draft.write_text("new")
-    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", private)
 
 
 def test_the_real_corpus_comes_back_from_every_format(data_dir, tmp_path):
