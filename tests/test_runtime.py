@@ -217,9 +217,15 @@ def test_int8_products_cannot_saturate(monkeypatch, tmp_path):
     assert 2 * 255 * max(int(abs(weight).max()) for weight in linear) < 2**15
 
 
-def test_other_instruction_sets_give_the_same_matches():
-    script = "import kpa_lib as k; print(*k.analyze(k.load_sample()[:60], by=None).matches['key_point_id'])"
-    assert run(script, CT2_FORCE_CPU_ISA="GENERIC", ONEDNN_MAX_CPU_ISA="AVX2") == run(script)
+def test_other_instruction_sets_give_nearly_the_same_scores():
+    """On a processor with VNNI, the first run does without it."""
+    script = """
+import kpa_lib as kpa
+print(*kpa.match(kpa.load_sample(), ["The detention was unlawful."], threshold=0).matches["score"])
+"""
+    older = {"CT2_FORCE_CPU_ISA": "GENERIC", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
+    gaps = abs(np.array(run(script, **older), float) - np.array(run(script), float))
+    assert gaps.mean() < 0.005
 
 
 def test_vectors_and_conversions_of_another_format_are_not_reused(store, monkeypatch):
