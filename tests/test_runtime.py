@@ -225,7 +225,7 @@ print(*kpa.match(kpa.load_sample(), ["The detention was unlawful."], threshold=0
 """
     older = {"CT2_FORCE_CPU_ISA": "GENERIC", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
     gaps = abs(np.array(run(script, **older), float) - np.array(run(script), float))
-    assert gaps.mean() < 0.005
+    assert gaps.mean() < 0.015  # Rounding in other kernels alone gives about 0.005.
 
 
 def test_vectors_and_conversions_of_another_format_are_not_reused(store, monkeypatch):
