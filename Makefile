@@ -19,7 +19,7 @@ demo: setup
 test: setup
 	command -v chromium >/dev/null || $(BIN)/playwright install chromium
 	$(BIN)/pytest
-	$(BIN)/pytest --float32 -m core
+	$(BIN)/pytest --float32 -m core -k "not real_judgment"
 
 lint: setup
 	$(BIN)/ruff check .

@@ -11,7 +11,14 @@ from kpa_lib.analysis.groups import group_numbers
 from kpa_lib.analysis.thresholds import MIN_COUNT, resolve_threshold
 from kpa_lib.matching import Matcher, best_matches, estimate
 from kpa_lib.methods.base import Finding, Group
-from kpa_lib.methods.candidates import Passages, lowered, much_repeated, quoting, without_restatements
+from kpa_lib.methods.candidates import (
+    Passages,
+    lowered,
+    much_repeated,
+    quoting,
+    repeated_first,
+    without_restatements,
+)
 from kpa_lib.methods.checks import CheckedSettings
 from kpa_lib.quality import argument_quality
 from kpa_lib.sources.premises import tidy
@@ -51,6 +58,7 @@ class CandidateSelection(CheckedSettings):
             return Finding.nothing(group, f"No sentence is a candidate ({funnel}).")
         threshold = resolve_threshold(self.threshold)
         ranked = self._by_matches(sentences, candidates, group.topic, threshold)
+        ranked = ranked.take(repeated_first(np.arange(len(ranked.texts)), ranked.weights, group))
         return quoting(group, without_restatements(ranked, self.matcher, threshold), self.matcher, threshold)
 
     def funnel(self, result: Analysis) -> pd.Series:
