@@ -95,8 +95,9 @@ def without_restatements(ranked: Passages, matcher: Matcher, threshold: float | 
     if len(texts) < 2:
         return ranked
     quick = estimate(ranked.texts, ranked.texts, matcher)
-    quick += quick.T
-    suspects = [np.argsort(-quick[row, :row], kind="stable")[:_SUSPECTS] for row in range(len(texts))]
+    suspects = [
+        np.argsort(-quick[n, :n] - quick[:n, n], kind="stable")[:_SUSPECTS] for n in range(len(texts))
+    ]
     lower, higher = np.repeat(range(len(texts)), list(map(len, suspects))), np.concatenate(suspects)
     scores = mutual_scores(list(texts[lower]), list(texts[higher]), matcher)
     return ranked.take(~np.isin(np.arange(len(texts)), lower[scores >= resolve_threshold(threshold)]))
