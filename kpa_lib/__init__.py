@@ -11,12 +11,12 @@ from kpa_lib.pipeline.revision import revise
 from kpa_lib.pipeline.supplied import match
 from kpa_lib.runtime.version import __version__
 from kpa_lib.sources.datasets import load_argkp, load_echr, load_sample
-from kpa_lib.sources.judgments.reading import read_judgments
+from kpa_lib.sources.judgments.reading import read_holdings, read_judgments
 from kpa_lib.sources.tables import read_premises
 from kpa_lib.views.subsets import breakdown, contrast
 
 __all__ = ["Analysis", "__version__", "analyze", "load_analysis", "match", "revise"]
-__all__ += ["load_argkp", "load_echr", "load_sample", "read_judgments", "read_premises"]
+__all__ += ["load_argkp", "load_echr", "load_sample", "read_holdings", "read_judgments", "read_premises"]
 __all__ += ["CandidateSelection", "ClaimSelection", "ClusterSummary", "PageRank"]
 __all__ += ["breakdown", "compare", "contrast", "plot_key_points"]
 

@@ -20,6 +20,7 @@ from kpa_lib.views.outline import as_text, headline
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson")
 _FLAGS = {"skip_unreadable=True": "--skip-unreadable", "by=None": "--by none"}
+_FLAGS |= {"read_judgments(table, text=...)": "--judgments COLUMN"}
 _FLAGS |= {f"{name}=": f"--{name}" for name in ("text", "sheet", "encoding")}
 
 
@@ -73,15 +74,20 @@ def _run(args: argparse.Namespace) -> None:
 
 
 def _read(args: argparse.Namespace) -> pd.DataFrame:
-    if args.lines or any(path.suffix.lower() in _TABLES and not path.is_dir() for path in args.inputs):
+    is_table = any(path.suffix.lower() in _TABLES and not path.is_dir() for path in args.inputs)
+    if not args.judgments and (args.lines or is_table):
         if len(args.inputs) > 1:
             raise ValueError("Give one table of premises, or any number of judgments, but not a mixture.")
         return kpa.read_premises(args.inputs[0], args.text, sheet=args.sheet, encoding=args.encoding)
-    if args.text or args.sheet:
-        raise ValueError("--text and --sheet are for a table, and the input is read as judgments.")
+    if args.text or args.sheet or args.lines:
+        raise ValueError(
+            "--text and --sheet are for a table of premises, and the input is read as judgments."
+        )
     if len(args.inputs) == 1 and args.inputs[0].suffix.lower() == ".txt":
         _say(f"reading {args.inputs[0]} as a judgment. If it has a premise on each line, pass --lines.")
-    premises = kpa.read_judgments(args.inputs, skip_unreadable=args.skip_unreadable, encoding=args.encoding)
+    premises = kpa.read_judgments(
+        args.inputs, text=args.judgments, skip_unreadable=args.skip_unreadable, encoding=args.encoding
+    )
     _say(f"found {plural(len(premises), 'premise')} in {plural(premises['document'].nunique(), 'judgment')}")
     return premises
 
@@ -113,6 +119,7 @@ def _parser() -> argparse.ArgumentParser:
     groups = "what makes a group; 'none' pools them all"
     add("--by", action="extend", nargs="+", metavar="COLUMN", help=groups)
     add("--text", metavar="COLUMN", help="the table's column of premises")
+    add("--judgments", metavar="COLUMN", help="the table's column of whole judgments")
     add("--sheet", help="the workbook's sheet of premises")
     add("--encoding", help="of every text file, such as cp1250; detected by default")
     add("--lines", action="store_true", help="read a text file as a premise on each line")

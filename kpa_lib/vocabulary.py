@@ -34,6 +34,8 @@ NEGATION = re.compile(
     re.IGNORECASE,
 )
 
+MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
+
 _ORDINALS = {"first": 1, "additional": 1, "fourth": 4, "sixth": 6, "seventh": 7, "twelfth": 12}
 _NUMERALS = {"i": 1, "iv": 4, "vi": 6, "vii": 7, "xii": 12}
 _PROTOCOL = (
@@ -42,12 +44,15 @@ _PROTOCOL = (
 )
 _SHORT_FORM = re.compile(r"\b(?:p(\d{1,2})-(\d{1,2})|a(\d{1,2})p(\d{1,2}))\b")  # P1-3 and A3P1.
 _SUBDIVISION = re.compile(
-    r"\((?:(?!prot)[^()]*\))?|(?:§§?|para(?:s?\.|graphs?)) ?\d(?:(?:,| and) \d\b(?! §))*"
+    r"\((?:(?!prot)[^()]*\))?"
+    r"|(?:§§?|para(?:s?\.|graphs?)) ?\d(?:-\d\b)?(?:, \d\b(?! §))*(?: and \d\b(?! §| of prot))?"
 )
+# After "Articles", what follows a single paragraph is another article: "Articles 6 § 1 and 8".
+_ONE_PARAGRAPH = re.compile(r"(?<!§)(?:§|para\.) ?\d\b(?!(?:,| and) \d \()")
 _ARTICLE_LIST = re.compile(
     rf"(?:(?P<before>{_PROTOCOL}),? )?\bart(?:icles?|s?\.) ?"
     rf"(?P<list>\d(?:(?:of )?{_PROTOCOL}|[\d ,]|and\b|or\b|of the convention(?= and \d))*+)"
-    r"(?P<instrument>of the (?:european )?\w+)?"
+    r"(?P<instrument>of the (?:european |said |of the )?\w+)?"
 )
 
 
@@ -78,7 +83,8 @@ class Article(NamedTuple):
 
 def articles(text: str) -> list[Article]:
     """The articles that a text names, once each and in its order, without their paragraphs."""
-    text = _SHORT_FORM.sub(r"article \2\3 of protocol \1\4", _SUBDIVISION.sub(" ", text.lower()))
+    text = _ONE_PARAGRAPH.sub(" ", text.lower()) if "articles" in text.lower() else text.lower()
+    text = _SHORT_FORM.sub(r"article \2\3 of protocol \1\4", _SUBDIVISION.sub(" ", text))
     found = []
     for mention in _ARTICLE_LIST.finditer(" ".join(text.split())):
         named = mention["instrument"] or ""

@@ -16,7 +16,8 @@ from kpa_lib.runtime.linear import BUCKETS, Bags
 from kpa_lib.sources.datasets import echr_corpus
 from kpa_lib.sources.judgments import mining, speakers
 from kpa_lib.sources.judgments.formats import text_paragraphs
-from kpa_lib.sources.judgments.structure import LAW, OPINION, Sentence, parse
+from kpa_lib.sources.judgments.sections import LAW, OPINION, find_sections
+from kpa_lib.sources.judgments.structure import Sentence, parse
 
 FOLDS = 4
 REPORT_CASES = {"001-57960", "001-58022", "001-58030"}  # The ECHR corpus's report judgments have these too.
@@ -36,7 +37,12 @@ class Case(NamedTuple):
 def load_cases() -> tuple[list[Case], list[Case]]:
     """The ECHR corpus labelled True or False by clause, and Habernal et al.'s cases labelled by token."""
     folder = gold.data_dir() / "rmu_echr/data"
-    report = [s.text for j in echr_corpus() if gold.is_report(j) for s in parse(text_paragraphs(j["text"]))]
+    report = [
+        s.text
+        for j in echr_corpus()
+        if gold.is_report(j)
+        for s in parse(find_sections(text_paragraphs(j["text"])))
+    ]
     unseen = {gold.letters(text)[:80] for text in report}
     val = [gold.tagged_case(path)[1] for path in (folder / "val/agent").glob("*.csv")]
 
@@ -48,12 +54,12 @@ def load_cases() -> tuple[list[Case], list[Case]]:
     for judgment in echr_corpus():
         whole = gold.letters(judgment["text"])
         if not gold.is_report(judgment) and not any(text[len(text) // 2 :][:600] in whole for text in val):
-            sentences = parse(text_paragraphs(judgment["text"]))
+            sentences = parse(find_sections(text_paragraphs(judgment["text"])))
             corpus.append(case(sentences, _clause_labels(judgment, sentences)))
     for path in sorted((folder / "train/agent").glob("*.csv")):
         if path.stem not in REPORT_CASES:
             text, whole, tags = gold.tagged_case(path)
-            sentences = parse(text_paragraphs(text))
+            sentences = parse(find_sections(text_paragraphs(text)))
             if any(sentence.section == LAW for sentence in sentences):
                 labels = gold.tags_by_sentence([s.text for s in sentences], whole, tags)
                 tagged.append(

@@ -17,7 +17,7 @@ from kpa_lib.runtime.backend import cores
 from kpa_lib.runtime.cache import remembering
 from kpa_lib.runtime.progress import in_parallel
 from kpa_lib.runtime.version import __version__
-from kpa_lib.sources.premises import make_room, tidy
+from kpa_lib.sources.premises import make_room, refuse_judgments, tidy
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Run:
 
     def __init__(self, table: pd.DataFrame, by: Grouping, limit: int | None = None) -> None:
         self.started = perf_counter()
+        refuse_judgments(table)
         self.table, self.by = make_room(table, ["key_point_id", "score"]), grouping_columns(table, by)
         self.parts: list[Part] = []
         self.findings: list[Finding] = []

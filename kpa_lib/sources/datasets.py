@@ -5,9 +5,14 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from kpa_lib.sources.downloads import fetch
+from kpa_lib.sources.judgments.alignment import letters, locate
+from kpa_lib.sources.judgments.formats import text_paragraphs
+from kpa_lib.sources.judgments.sections import find_sections
+from kpa_lib.sources.judgments.table import sentence_table
 
 PUBLISHED = {
     "candidates": "results_judgments_separately.xlsx",
@@ -38,17 +43,31 @@ def load_echr() -> pd.DataFrame:
     """The 1,951 premises of the ECHR corpus (Poudyal et al. 2020), downloaded on first use.
 
     The columns are `premise_id` (such as `"00-001"`), `text`, `document` (such as `"00.txt"`) and
-    `clause_id`, the corpus's own id. A judgment's premises come in the order of its arguments.
+    `clause_id`, the corpus's own id. A judgment's premises come in the order of its arguments. The other
+    columns are those of `read_judgments`, read from the full texts, with `position` counting clauses.
     """
-    rows = []
-    for judgment in sorted(echr_corpus(), key=lambda judgment: judgment["name"]):
-        name = judgment["name"]
-        spans = {clause["_id"]: slice(clause["start"], clause["end"]) for clause in judgment["clauses"]}
-        clauses = [clause for argument in judgment["arguments"] for clause in argument["premises"]]
-        for number, clause in enumerate(clauses, 1):
-            text = _one_line(judgment["text"][spans[clause]])  # Offsets count the CRLFs, so slice first.
-            rows.append((f"{Path(name).stem}-{number:03}", text, name, clause))
-    return pd.DataFrame(rows, columns=["premise_id", "text", "document", "clause_id"])
+    judgments = sorted(echr_corpus(), key=lambda judgment: judgment["name"])
+    return pd.concat(map(_echr_premises, judgments), ignore_index=True)
+
+
+def _echr_premises(judgment: dict[str, Any]) -> pd.DataFrame:
+    """Each clause takes its columns from the sentence that holds its middle."""
+    name, whole = judgment["name"], judgment["text"]
+    clauses = sorted(judgment["clauses"], key=lambda clause: clause["start"])
+    placed = {clause["_id"]: (position, clause) for position, clause in enumerate(clauses, 1)}
+    keys = [key for argument in judgment["arguments"] for key in argument["premises"]]
+    letters_before = np.cumsum(np.char.isalnum(np.array([whole]).view("U1")))
+    rows, middles = [], []
+    for number, key in enumerate(keys, 1):
+        position, clause = placed[key]
+        text = _one_line(whole[clause["start"] : clause["end"]])  # Offsets count the CRLFs, so slice first.
+        rows.append((f"{Path(name).stem}-{number:03}", text, name, key, position))
+        middles.append(letters_before[clause["start"]] + len(letters(text)) // 2)
+    table = pd.DataFrame(rows, columns=["premise_id", "text", "document", "clause_id", "position"])
+    sentences = sentence_table(name, find_sections(text_paragraphs(whole)))
+    ends = np.maximum.accumulate([span.stop for span in locate(sentences["text"], letters(whole))])
+    holding = sentences.iloc[np.searchsorted(ends, middles).clip(max=len(ends) - 1)].reset_index(drop=True)
+    return table.join(holding.drop(columns=["argument_score", *table], errors="ignore"))
 
 
 def echr_corpus() -> list[dict[str, Any]]:
@@ -93,7 +112,7 @@ def load_published(name: str) -> pd.DataFrame:
         table = pd.DataFrame({"document": documents, "key_point": points.tolist()})
     else:
         released = pd.read_excel(path, engine="calamine").sort_values(["name", "id"])
-        table = load_echr().drop(columns="clause_id").assign(key_point=released["kp"].to_numpy())
+        table = load_echr()[["premise_id", "text", "document"]].assign(key_point=released["kp"].to_numpy())
     return table.assign(key_point=table["key_point"].map(_one_line)).reset_index(drop=True)
 
 

@@ -1,11 +1,16 @@
 """The table that every analysis starts from."""
 
+import re
 from collections.abc import Iterable
 from typing import TypeAlias
 
 import pandas as pd
 
 MAX_PREMISE_CHARACTERS = 100_000
+_READER = "read_judgments(table, text=...)"
+_JUDGMENT_CHARACTERS, _JUDGMENT_PARAGRAPHS = 2_000, 15  # A premise has less of one or the other.
+_NUMBERED_PARAGRAPH = re.compile(r"(?m)^\s{,9}\d{1,3}\.\s.{60}")
+_JUDGMENT_FORMULA = re.compile(r"(?s)THE LAW.*?(?i:for these reasons,? the co)")
 
 Premises: TypeAlias = pd.DataFrame | pd.Series | Iterable[str | None]
 
@@ -18,6 +23,17 @@ def as_premises(premises: Premises) -> pd.DataFrame:
     if not (tidy(table["text"]) != "").any():
         raise ValueError("There are no premises: the input is empty, or every text in it is blank.")
     return table
+
+
+def refuse_judgments(table: pd.DataFrame) -> None:
+    """Whole judgments would be cut off by the models, and each counted as one premise."""
+    for row, text in table["text"].dropna().items():
+        is_long = len(text) > _JUDGMENT_CHARACTERS
+        has_sections = "THE LAW" in text and _JUDGMENT_FORMULA.match(text, text.index("THE LAW"))
+        if has_sections or is_long and len(_NUMBERED_PARAGRAPH.findall(text)) >= _JUDGMENT_PARAGRAPHS:
+            raise ValueError(
+                f"Row {row} holds a whole judgment, not a premise. To find its premises, use {_READER}."
+            )
 
 
 def as_table(texts: Premises, what: str, id_column: str) -> pd.DataFrame:
@@ -38,7 +54,7 @@ def as_table(texts: Premises, what: str, id_column: str) -> pd.DataFrame:
             raise TypeError(f"Row {row} of the {what} holds {text!r:.60} where text is expected.")
         if len(text) > MAX_PREMISE_CHARACTERS:
             size = f"{len(text):,} characters; the limit is {MAX_PREMISE_CHARACTERS:,}"
-            raise ValueError(f"Row {row} of the {what} has {size}. For whole judgments, use read_judgments.")
+            raise ValueError(f"Row {row} of the {what} has {size}. For whole judgments, use {_READER}.")
     if id_column in table:
         ids = table[id_column]
         if ids.isna().any():

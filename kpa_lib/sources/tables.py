@@ -1,11 +1,13 @@
 """A user's own table of premises or key points."""
 
+import csv
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from kpa_lib.sources.files import check_size, read_text
@@ -49,10 +51,7 @@ def read_premises(
     with _naming(path):
         if (column := _text_column(table, text)) != "text":
             table = make_room(table, ["text"]).rename(columns={column: "text"})
-        texts = table["text"] = table["text"].map(_joined, na_action="ignore")
-        if texts.count() and texts.dropna().str.fullmatch(_PRINTED_LIST).all():
-            raise ValueError(f"Its texts are printed lists, like {texts.dropna().iloc[0]:.60}. Use JSON.")
-        table = typed(table, as_typed=("text", *_KNOWN_NAMES))
+        table = typed(whole_texts(table, "text"), as_typed=("text", *_KNOWN_NAMES))
         if "premise_id" in table:  # A row with neither is a remark or a sum, not a premise.
             table = table.dropna(subset=["premise_id", "text"], how="all")
         if "speaker" in table:
@@ -74,6 +73,29 @@ def read_table(
     or spacing, and come back spelt as given here. None has to be there. The rest is as for `read_premises`.
     """
     return typed(_read(path, Names(names), sheet, encoding))
+
+
+def read_texts(path: Path, text: str, encoding: str | None, longest: int) -> pd.DataFrame:
+    """A table whose `text` column holds whole documents, of up to `longest` characters."""
+    usual_limit = csv.field_size_limit(longest)
+    try:
+        table = _read(path, Names((text,), (text,)), None, encoding)
+    finally:
+        csv.field_size_limit(usual_limit)
+    with _naming(path):
+        return typed(whole_texts(table, text), as_typed=(text,))
+
+
+def whole_texts(table: pd.DataFrame, text: str) -> pd.DataFrame:
+    """`table` with a string in each filled cell of its `text` column. A list of paragraphs is joined."""
+    if len(twice := table.columns[table.columns.duplicated()]):
+        raise ValueError(f"It has two columns named {twice[0]!r}. Rename one.")
+    texts = table[_text_column(table, text)].astype(object).map(_joined, na_action="ignore")
+    if texts.count() and texts.dropna().str.fullmatch(_PRINTED_LIST).all():
+        raise ValueError(f"Its texts are printed lists, like {texts.dropna().iloc[0]:.60}. Use JSON.")
+    table = table.copy(deep=False)
+    table[text] = texts
+    return table
 
 
 def _read(path: str | Path, names: Names, sheet: str | None, encoding: str | None) -> pd.DataFrame:
@@ -112,6 +134,7 @@ def _text_column(table: pd.DataFrame, text: str | None) -> str:
 
 
 def _joined(cell: Any) -> str | None:
+    cell = list(cell) if isinstance(cell, np.ndarray | tuple) else cell
     if not isinstance(cell, list | dict):
         return as_text(cell)
     if isinstance(cell, dict) or not all(isinstance(part, str | None) for part in cell):

@@ -6,7 +6,8 @@ import numpy as np
 
 from kpa_lib.runtime import linear
 from kpa_lib.runtime.linear import Bags, bags, run_means, runs, shifted, terms, tokens
-from kpa_lib.sources.judgments.structure import BODY, LAW, OPINION, Sentence
+from kpa_lib.sources.judgments.sections import BODY, LAW, OPINION
+from kpa_lib.sources.judgments.structure import Sentence
 from kpa_lib.vocabulary import ARGUING, inflected
 
 WEIGHTS = linear.WEIGHTS_FOLDER / "mining.npz"  # The speaker model is there too.

@@ -1,121 +1,124 @@
-"""Whole judgments, from files to a table of premises."""
+"""Whole judgments, from files to a table of premises or of holdings."""
 
-import os
-import re
 import warnings
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from kpa_lib.runtime.progress import in_parallel
-from kpa_lib.sources.judgments.formats import CONVERTIBLE, READABLE, read_paragraphs
-from kpa_lib.sources.judgments.mining import THRESHOLD, argument_scores
-from kpa_lib.sources.judgments.speakers import speakers
-from kpa_lib.sources.judgments.structure import parse
+from kpa_lib.sources.judgments.copies import Fingerprint, find_copies, fingerprint
+from kpa_lib.sources.judgments.details import find_details
+from kpa_lib.sources.judgments.documents import Collection, Document, Source, collect
+from kpa_lib.sources.judgments.holdings import Holding, find_holdings
+from kpa_lib.sources.judgments.mining import THRESHOLD
+from kpa_lib.sources.judgments.sections import OPERATIVE, Section, find_sections
+from kpa_lib.sources.judgments.table import sentence_table
+from kpa_lib.sources.premises import make_room
 
-_NamedFile = tuple[Path, str]
-_HIDDEN = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx)$", re.I)
-_COLUMNS = ["premise_id", "text", "document", "paragraph", "section", "speaker", "article"]
-_TYPES = dict.fromkeys(_COLUMNS, "str") | {"paragraph": "Int64"}
 # From this many sentences on, a text is taken for English only if this share of them has the word "the".
 _ENGLISH_SENTENCES, _ENGLISH_SHARE = 20, 0.2
 
+_Extract = Callable[[str, list[Section]], tuple[pd.DataFrame, str]]  # A document's table, and any doubt.
+
+
+class _Read(NamedTuple):
+    table: pd.DataFrame
+    doubt: str
+    fingerprint: Fingerprint
+
 
 def read_judgments(
-    source: str | Path | Iterable[str | Path],
+    source: Source,
     *,
+    text: str | None = None,
     all_sentences: bool = False,
     skip_unreadable: bool = False,
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """The argumentative sentences of Word, PDF, HTML or text judgments: a file, a folder or a list.
+    """The argumentative sentences of judgments, each with its case, place, speaker, complaint and outcome.
 
-    The columns are `premise_id`, `text`, `document`, `paragraph`, `section`, `speaker`, `article` and
-    `argument_score`. `all_sentences=True` adds the sentences that scored too low to be premises.
-    A `ValueError` names every file that cannot be read; `skip_unreadable=True` makes that a warning.
-    `encoding` is that of the text and HTML files, which is otherwise detected.
+    A judgment that is there twice is read once, with a warning. `docs/judgments.md` lists the columns.
+
+    Args:
+        source: A Word, PDF, HTML or text file, a folder or a list of them. With `text`, a table of whole
+            judgments: a JSON, JSON Lines or CSV file, or a DataFrame. Its other columns ride along.
+        text: The table's column of judgments.
+        all_sentences: Add the sentences that scored too low to be premises.
+        skip_unreadable: Name the judgments that cannot be read in a warning, not in a `ValueError`.
+        encoding: That of the text and HTML files, which is otherwise detected.
     """
-    files, others = _files(source)
-    read = partial(_read, all_sentences=all_sentences, encoding=encoding)
-    results = list(in_parallel(read, _with_names(files), "Reading"))
-    tables = [table for table, _ in results if table is not None]
-    doubts = [remark for table, remark in results if table is not None and remark]
-    if failures := [remark for table, remark in results if table is None]:
-        message = "\n  ".join([f"Cannot read {len(failures)} of {len(files)} files:", *failures])
-        if not tables:
-            raise ValueError(message)
-        if not skip_unreadable:
-            raise ValueError(f"{message}\nTo go on without them, pass skip_unreadable=True.")
-        doubts.append(message)
-    if others:
-        doubts.append(f"Left out, as not Word, PDF, HTML or text: {', '.join(map(str, others))}")
-    for doubt in doubts:
-        warnings.warn(doubt, stacklevel=2)
-    return pd.concat(tables, ignore_index=True)
+    collection = collect(source, text, encoding)
+    table = _read_all(collection, partial(_premises, all_sentences=all_sentences), skip_unreadable, encoding)
+    if collection.columns.columns.empty:
+        return table
+    rows = pd.Index([document.name for document in collection.documents]).get_indexer(table["document"])
+    return table.join(make_room(collection.columns, table.columns).iloc[rows].reset_index(drop=True))
 
 
-def _read(file: _NamedFile, all_sentences: bool, encoding: str | None) -> tuple[pd.DataFrame | None, str]:
-    """A file's table and any doubt about it, or None and the reason."""
-    path, name = file
-    try:
-        sentences = parse(read_paragraphs(path, encoding))
-        if not sentences:
-            raise ValueError("it holds no sentences")
-    except OSError as error:
-        return None, f"{path}: {error.strerror}."
-    except ValueError as error:
-        return None, str(error) if str(path) in str(error) else f"{path}: {error}."
-    rows = [
-        (f"{name}:{row + 1}", s.text, name, s.paragraph, s.section, speaker, s.article)
-        for row, (s, speaker) in enumerate(zip(sentences, speakers(sentences), strict=True))
-    ]
-    table = pd.DataFrame(rows, columns=_COLUMNS).astype(_TYPES)
-    table["argument_score"] = argument_scores(sentences).round(3)
+def read_holdings(
+    source: Source, *, text: str | None = None, skip_unreadable: bool = False, encoding: str | None = None
+) -> pd.DataFrame:
+    """Each finding of Strasbourg judgments and decisions: `document`, `article`, `outcome`, `vote`, `text`.
+
+    The arguments are those of `read_judgments`, and so are the documents' names.
+    """
+    return _read_all(collect(source, text, encoding), _holdings, skip_unreadable, encoding)
+
+
+def _premises(name: str, sections: list[Section], all_sentences: bool) -> tuple[pd.DataFrame, str]:
+    table = sentence_table(name, sections)
     premises = table[table["argument_score"] >= THRESHOLD]
-    remark = f"{path} has no sentence that reads as an argument." if premises.empty else ""
+    doubt = "has no sentence that reads as an argument." if premises.empty else ""
     if len(table) >= _ENGLISH_SENTENCES and table["text"].str.contains(r"\b[Tt]he\b").mean() < _ENGLISH_SHARE:
-        remark = f"{path} does not seem to be in English, so its premises are unreliable."
-    return table if all_sentences else premises, remark
+        doubt = "does not seem to be in English, so its premises are unreliable."
+    return table if all_sentences else premises, doubt
 
 
-def _files(source: str | Path | Iterable[str | Path]) -> tuple[list[Path], list[Path]]:
-    """The files to read, each once, and those in the folders that are no kind of document."""
-    sources = [source] if isinstance(source, str | os.PathLike) else source
-    given = [Path(path).expanduser() for path in sources]
-    files: list[Path] = []
-    others: list[Path] = []
-    for path in given:
-        if path.is_dir():
-            for file in _walk(path):
-                (files if file.suffix.lower() in READABLE + CONVERTIBLE else others).append(file)
-        elif not path.exists():
-            raise FileNotFoundError(f"There is no file or folder {str(path)!r:.300}.")
-        elif len(given) == 1 or not _HIDDEN.match(path.name):
-            files.append(path)
-    if not files:
-        where = ", ".join(map(str, given)) or "an empty list"
-        raise ValueError(f"There are no judgments ({', '.join(READABLE)}) in {where}.")
-    return list(dict.fromkeys(Path(os.path.abspath(file)) for file in files)), others
+def _holdings(name: str, sections: list[Section]) -> tuple[pd.DataFrame, str]:
+    rows = [(name, *holding) for holding in find_holdings(sections)]
+    doubt = "has no finding on a complaint in its operative provisions."
+    if all(section.name != OPERATIVE for section in sections):
+        doubt = "has no operative provisions of a Strasbourg judgment or decision in English."
+    return pd.DataFrame(rows, columns=["document", *Holding._fields], dtype="str"), "" if rows else doubt
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    """The visible files at any depth. A browser saves a page's pictures and frames in "<page>_files"."""
-    entries = sorted(entry for entry in folder.iterdir() if not _HIDDEN.match(entry.name))
-    assets = {f"{entry.stem}_files" for entry in entries if entry.suffix.lower() in (".html", ".htm")}
-    for entry in entries:
-        if not entry.is_dir():
-            yield entry
-        elif entry.name not in assets and entry.resolve() not in [above.resolve() for above in entry.parents]:
-            yield from _walk(entry)
+def _read_all(collection: Collection, extract: _Extract, skip: bool, encoding: str | None) -> pd.DataFrame:
+    documents = collection.documents
+    results = list(in_parallel(partial(_read, extract=extract, encoding=encoding), documents, "Reading"))
+    read = {d: result for d, result in zip(documents, results, strict=True) if isinstance(result, _Read)}
+    copies = find_copies({document.name: one.fingerprint for document, one in read.items()})
+    read = {document: one for document, one in read.items() if document.name not in copies}
+    notes = [f"{document.origin} {one.doubt}" for document, one in read.items() if one.doubt]
+    if failures := [result for result in results if isinstance(result, str)]:
+        kind = "rows" if isinstance(documents[0].content, str) else "files"
+        message = "\n  ".join([f"Cannot read {len(failures)} of {len(documents)} {kind}:", *failures])
+        if not read:
+            raise ValueError(message)
+        if not skip:
+            raise ValueError(f"{message}\nTo go on without them, pass skip_unreadable=True.")
+        notes.append(message)
+    if copies:
+        pairs = (f"{used} was used, and not {copy}" for copy, used in sorted(copies.items()))
+        notes.append("\n  ".join(["The same judgment is read once:", *pairs]))
+    if collection.ignored:
+        kinds = "a table" if isinstance(documents[0].content, str) else "Word, PDF, HTML or text"
+        notes.append(f"Left out, as not {kinds}: {', '.join(map(str, collection.ignored))}")
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+    return pd.concat([one.table for one in read.values()], ignore_index=True)
 
 
-def _with_names(files: list[Path]) -> list[_NamedFile]:
-    """Each file and its name, with as much of the path as tells namesakes apart."""
-    namesakes = defaultdict(list)
-    for file in files:
-        namesakes[file.name].append(file.parent)
-    roots = {name: os.path.commonpath(folders) for name, folders in namesakes.items()}
-    return [(file, file.relative_to(roots[file.name]).as_posix()) for file in files]
+def _read(document: Document, extract: _Extract, encoding: str | None) -> _Read | str:
+    """What a document gives, or why it cannot be read."""
+    try:
+        if not (blocks := document.paragraphs(encoding)):
+            raise ValueError("it holds no sentences")
+        sections = find_sections(blocks)
+        table, doubt = extract(document.name, sections)
+    except OSError as error:
+        return f"{document.origin}: {error.strerror}."
+    except ValueError as error:
+        return str(error) if str(error).startswith(document.origin + " ") else f"{document.origin}: {error}."
+    return _Read(table, doubt, fingerprint(blocks, find_details(sections), document.format))

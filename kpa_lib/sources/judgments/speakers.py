@@ -7,7 +7,8 @@ import numpy as np
 
 from kpa_lib.runtime.linear import Bags, bags, load_weights, run_means, runs, shifted, terms, tokens
 from kpa_lib.sources.judgments.mining import WEIGHTS
-from kpa_lib.sources.judgments.structure import LAW, Sentence
+from kpa_lib.sources.judgments.sections import LAW
+from kpa_lib.sources.judgments.structure import Sentence
 from kpa_lib.vocabulary import ARGUING, DISPUTING, SPEAKERS, STATING, present
 
 _ASSESSMENT = re.compile(
