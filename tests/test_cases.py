@@ -376,6 +376,8 @@ def test_a_table_needs_its_text_column(tmp_path):
             kpa.read_judgments(source, text="words")
     with pytest.raises(ValueError, match="text= is for a table"):
         kpa.read_judgments(HALVERN, text="body")
+    with pytest.raises(TypeError, match="no path. Put texts in a DataFrame"):
+        kpa.read_judgments([HALVERN.read_text("utf-8")])
 
 
 def test_whole_judgments_are_not_taken_for_premises():

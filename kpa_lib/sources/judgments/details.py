@@ -16,7 +16,7 @@ _MAX_NAME_BLOCKS, _MAX_NAME_CHARACTERS = 5, 600  # An opinion's heading has at m
 _ACRONYM_LETTERS, _PARTICLE_LETTERS = 4, 3  # The longest words that may stay as "RTBF" and as "van".
 _WORD = re.compile(r"[^\W\d]+")
 _NUMBER = re.compile(r"(?<![\d/])\d{1,6}/\d\d(?![\d/])")
-_NUMBERS = r"\d{1,6}/\d\d(?:\W{1,3}(?:and )?(?:nos?\. ?)?\d{1,6}/\d\d)*"
+_NUMBERS = r"\d{1,6}/\d\d(?:\W{1,3}(?:and )?(?:nos?\. ?)?\d{1,6}/\d\d)*+"
 _APPLICATIONS = re.compile(rf"(?i)\bapplications?\W{{1,2}}n[o°]s?\.? ?{_NUMBERS}")
 _ORIGIN = re.compile(r"(?:origin(?:ated)? in|regard to:? the application).{,2000}?(?= lodged|;|\. [A-Z]|$)")
 _CITED_CASE = re.compile(rf"\bv\. .{{,100}}?\bnos?\. ?{_NUMBERS}")

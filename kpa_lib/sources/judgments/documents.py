@@ -81,7 +81,10 @@ def _files(
     source: str | Path | Iterable[str | Path], suffixes: tuple[str, ...]
 ) -> tuple[list[Path], list[Path]]:
     """The files to read, each once, and those in the folders that are no kind of document."""
-    sources = [source] if isinstance(source, str | os.PathLike) else source
+    sources = [source] if isinstance(source, str | os.PathLike) else list(source)
+    for one in sources:
+        if not isinstance(one, str | os.PathLike) or "\n" in str(one):
+            raise TypeError(f"{one!r:.60} is no path. Put texts in a DataFrame, and name their column with text=.")
     given = [Path(path).expanduser() for path in sources]
     files: list[Path] = []
     others: list[Path] = []

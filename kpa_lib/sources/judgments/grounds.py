@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from kpa_lib.vocabulary import Article, articles
 
+_MAX_CHARACTERS = 3_000  # Only this much of a text is read.
 _RESPELLINGS = [
     (re.compile(r"(?i)(articles? \d+) \(P(\d+)-[^()]*\)"), r"\1 of Protocol \2"),  # Article 1 (P1-1)
     (re.compile(r"(?i) ?\((?:art|P\d)[^()]*\)"), ""),  # Article 14 (art. 14+8)
@@ -25,6 +26,7 @@ _NEW_GROUND = re.compile(r"(?i)(?:\b(?:and|or)|,) (?:[\w’']+ ){,4}(?:of|under)
 
 def grounds(text: str) -> list[str]:
     """The separate grounds that a text names: "Articles 3 and 13" is two, and "14 taken with 8" is one."""
+    text = text[:_MAX_CHARACTERS]
     for pattern, replacement in _RESPELLINGS:
         text = pattern.sub(replacement, text)
     before, *mentions = _MENTION.split(text)
