@@ -4,16 +4,22 @@ import re
 
 _ABBREVIATIONS = frozenset(
     """
-    al ann app appl apps apr arg art arts assn aug bd cal cf ch cir cit cl co comm corp ct dec dept dist doc
-    dr ed eds educ eur feb ff govt ibid id inc jan jj loc ltd messrs mm mr mrs ms no nos nov nr oct op para
-    paras pp prof pt reg rep rev sch sec sept seq ss st stat supp tex tr univ viz vol vs
+    al ann app appl apps apr arg art arts assn aug bd bros cal cap capt cf ch cir cit civ cl co col comm corp
+    cr crim ct dec dept dist doc dr ed eds educ eg eur feb fed ff gen govt hon ibid id inc insp jan jj jr loc
+    lt ltd maj messrs mm mr mrs ms no nos nov nr oct op para paras pp proc prof pt reg rep rev rt sch sec sept
+    seq sgt sh ss st stat supp tex tr univ viz vol vs ye yu
     """.split()  # noqa: SIM905
 )
+_NEVER_LAST = ("v", "vs", "cf", "e.g", "i.e", "mr", "mrs", "ms", "dr")
 _BRACKET_REACH, _WORD_REACH = 80, 30  # Characters around a full stop that are read for each.
 _END = re.compile(r"(?<=[.?!])[\"'’”)\]]* (?=[\"“‘(\[]*[^\W_])")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)*[^\W\d]")
-_LABEL = re.compile(r"(?:^|[:;] )[\"“‘(]?(?:\d{1,4}|[IVX]+)\.$")
-_OPENER = re.compile(r"(?:The|It|In|This|That|These|They|He|She|There|However|Accordingly|Moreover)\b")
+_LABEL = re.compile(r"(?:^|[:;] )[\"“‘(]?(?:\d{1,4}|[IVX]+|[ivx]+)\.$|^[A-Za-z]\.$")
+_OPENER = re.compile(
+    r"(?:The|It|In|This|That|These|Those|They|He|She|We|There|His|Her|Its|Their|Such|(?:An?|No)(?= [a-z])|On"
+    r"|At|As|By|For|After|Before|During|When|While|Whilst|Although|If|Since|Once|But|Even|Having|According"
+    r"|However|Accordingly|Moreover|Furthermore|Subsequently|Consequently|Finally|Lastly|Later)\b(?![.-])"
+)
 _MID_CITATION = re.compile(r"\d[\d/–-]*(?:[,;]\s|\))")
 _WORD = re.compile(r"\w+(?:[-'’/]\w+)*")
 
@@ -47,5 +53,5 @@ def _ends_sentence(before: str, after: str) -> bool:
         return False
     last = before.rpartition(" ")[2].lstrip('"“‘([')[:-1]
     if last.lower() in _ABBREVIATIONS or _INITIALS.fullmatch(last):
-        return last.lower() not in ("v", "vs", "cf", "e.g", "i.e") and bool(_OPENER.match(after))
+        return last.lower() not in _NEVER_LAST and bool(_OPENER.match(after))
     return True
