@@ -1,103 +1,69 @@
-"""The paragraphs of a Word file, with the numbers that Word would show. Headers and notes are other parts."""
+"""The paragraphs of a Word file as Word would show them. Headers and notes are other parts."""
 
 import re
-import zipfile
-import zlib
-from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from lxml import etree
 
-from kpa_lib.sources.judgments import check_limit
-from kpa_lib.sources.judgments.numbering import counter
+from kpa_lib.sources.judgments.formats.word_lists import Lists
+from kpa_lib.sources.judgments.formats.word_parts import Styles, W, inherited, is_on, read_parts, value
 
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_CHARACTERS = {f"{_W}{tag}": " " for tag in ("tab", "ptab", "br", "cr")} | {f"{_W}noBreakHyphen": "-"}
-_SKIPPED_TAGS = [f"{_W}{tag}" for tag in ("del", "moveFrom", "txbxContent")]
-_STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # The container of Word 97-2003 files, and of encrypted newer ones.
-_MAX_STYLE_DEPTH = 20  # Styles can be based on each other in a circle.
+_CHARACTERS = {f"{W}{tag}": "\t" for tag in ("tab", "ptab")} | {f"{W}br": " ", f"{W}cr": " "}
+_CHARACTERS[f"{W}noBreakHyphen"] = "-"
+_REMOVED = [f"{W}del", f"{W}moveFrom"]
+_BARE_NUMBER = re.compile(r"\A(\s*\d{1,3}) *(?=\t)")
 
 
 def paragraphs(path: Path) -> list[str]:
-    """Tracked changes count as accepted."""
-    with path.open("rb") as file:
-        if file.read(len(_OLD_OFFICE)) == _OLD_OFFICE:
-            raise ValueError("it is encrypted, or an old .doc renamed. Save it as .docx, with no password")
-    try:
-        with zipfile.ZipFile(path) as archive:
-            document, styles, lists = (_part(archive, name) for name in ("document", "styles", "numbering"))
-    except (zipfile.BadZipFile, zlib.error, EOFError, etree.XMLSyntaxError, RuntimeError) as error:
-        raise ValueError(f"it is cut off, damaged or not a Word file ({error})") from error
-    if document.tag != f"{_W}document":
-        raise ValueError("it holds no ordinary Word document. Save it again as 'Word Document (.docx)'")
-    etree.strip_elements(document, *_SKIPPED_TAGS)
-    numbering = _Numbering(styles, lists)
-    return [f"{numbering.label(p)} {''.join(_text(p))}" for p in document.iter(f"{_W}p")]
+    """Tracked changes count as accepted, so a paragraph whose mark is deleted runs on into the next."""
+    document, style_part, list_part = read_parts(path)
+    styles = Styles(style_part)
+    lists = Lists(list_part, styles)
+    for versions in list(document.iter("{*}AlternateContent")):
+        del versions[:-1]
+    merged = {p for tag in _REMOVED for p in document.iterfind(f".//{W}p/{W}pPr/{W}rPr/{tag}/../../..")}
+    etree.strip_elements(document, *_REMOVED, f"{W}txbxContent")
+    blocks, pieces = [], []
+    for paragraph in document.iter(f"{W}p"):
+        sources, mark = styles.of(paragraph), paragraph.find(f"{W}pPr")
+        only_break = value(mark, "sectPr") and paragraph.find(f".//{W}t") is None
+        label = "" if paragraph in merged or only_break else lists.label([paragraph, *sources])
+        pieces.append(_text(paragraph, sources, styles, lists))
+        if paragraph not in merged:
+            text, pieces = "".join(pieces), []
+            is_shown = label and (text.strip() or not _has("vanish", mark, sources, styles))
+            blocks.append(_BARE_NUMBER.sub(r"\1.", f"{label}\t{text}" if is_shown else text))
+    return [*blocks, "".join(pieces)]
 
 
-def _part(archive: zipfile.ZipFile, name: str) -> Any:
-    if f"word/{name}.xml" not in archive.namelist():
-        return etree.Element("absent")
-    part = archive.read(f"word/{name}.xml")
-    check_limit("tags", part.count(b"<"))
-    return etree.fromstring(part, etree.XMLParser(resolve_entities=False))
+def _has(effect: str, run: Any, sources: list[Any], styles: Styles) -> bool:
+    """A run's own setting decides. Otherwise its character style toggles what the paragraph inherits."""
+    if own := value(run, f"rPr/{effect}"):
+        return is_on(own)
+    character_style = styles.chains.get(value(run, "rPr/rStyle"), [])
+    return is_on(inherited(character_style, f"rPr/{effect}")) != is_on(inherited(sources, f"rPr/{effect}"))
 
 
-def _value(element: Any, path: str) -> str | None:
-    found = None if element is None else element.find(_W + path.replace("/", f"/{_W}"))
-    return None if found is None else found.get(f"{_W}val")
-
-
-def _text(paragraph: Any) -> Iterator[str]:
-    for run in paragraph.iter(f"{_W}r"):
-        text = "".join((e.text or "") if e.tag == f"{_W}t" else _CHARACTERS.get(e.tag, "") for e in run)
-        if not (text.isdigit() and _value(run, "rPr/vertAlign") == "superscript"):
-            yield text.replace("‑", "-")
-
-
-class _Numbering:
-    """Counts through automatic lists, whose numbers the file does not store."""
-
-    def __init__(self, styles: Any, lists: Any) -> None:
-        self.styles = {style.get(f"{_W}styleId"): style for style in styles}
-        self.levels = {
-            definition.get(f"{_W}abstractNumId"): {e.get(f"{_W}ilvl"): e for e in definition.iter(f"{_W}lvl")}
-            for definition in lists.iter(f"{_W}abstractNum")
-        }
-        self.lists = {e.get(f"{_W}numId"): e for e in lists.iter(f"{_W}num")}
-        self.counts: dict[str | None, dict[int, int]] = defaultdict(dict)
-        self.begun: set[tuple[str | None, int]] = set()
-
-    def label(self, paragraph: Any) -> str:
-        name, depth = self._inherited(paragraph, "numId"), int(self._inherited(paragraph, "ilvl") or 0)
-        definition = _value(self.lists.get(name), "abstractNumId")
-        if (levels := self.levels.get(definition)) is None:
-            return ""
-        counts, level = self.counts[definition], levels.get(str(depth))
-        counts[depth] = counts[depth] + 1 if depth in counts else int(_value(level, "start") or 1)
-        override = self.lists[name].find(f"{_W}lvlOverride[@{_W}ilvl='{depth}']")
-        if (name, depth) not in self.begun and (start := _value(override, "startOverride")):
-            counts[depth] = int(start)
-        self.begun.add((name, depth))
-        counts = self.counts[definition] = {at: count for at, count in counts.items() if at <= depth}
-        if _value(level, "numFmt") == "bullet":
-            return "•"
-
-        def shown(placeholder: re.Match[str]) -> str:
-            at = int(placeholder[1]) - 1
-            return counter(counts.get(at, 1), _STYLES.get(_value(levels.get(str(at)), "numFmt") or "", "1"))
-
-        label = re.sub(r"%(\d)", shown, _value(level, "lvlText") or "")
-        return f"{label}." if label.isdigit() else label
-
-    def _inherited(self, paragraph: Any, setting: str) -> str | None:
-        element, parent = paragraph, _value(paragraph, "pPr/pStyle")
-        for _ in range(_MAX_STYLE_DEPTH):
-            if (value := _value(element, f"pPr/numPr/{setting}")) or not parent or parent not in self.styles:
-                return value
-            element = self.styles[parent]
-            parent = _value(element, "basedOn")
-        return None
+def _text(paragraph: Any, sources: list[Any], styles: Styles, lists: Lists) -> str:
+    """The visible text. A field shows its stored result, and failing that the number that it counts to."""
+    pieces: list[str] = []
+    fields: list[tuple[int, list[str]]] = []  # Where each open field began, and its code.
+    for element in paragraph.iter(f"{W}t", f"{W}fldChar", f"{W}instrText", f"{W}fldSimple", *_CHARACTERS):
+        run, edge = element.getparent(), element.get(f"{W}fldCharType")
+        text = _CHARACTERS.get(element.tag, element.text or "")
+        if element.tag == f"{W}fldSimple":
+            text = lists.field(element.get(f"{W}instr", "")) * (element.find(f".//{W}t") is None)
+        elif edge == "begin":
+            fields.append((len(pieces), []))
+        elif edge == "end" and fields:
+            start, code = fields.pop()
+            text = lists.field("".join(code)) * (start == len(pieces))
+        elif element.tag == f"{W}instrText" and fields:
+            fields[-1][1].append(text)
+        if not text or element.tag == f"{W}instrText" or run.tag == f"{W}tabs":
+            continue
+        is_note_mark = text.isdigit() and value(run, "rPr/vertAlign") == "superscript"
+        if not is_note_mark and not _has("vanish", run, sources, styles):
+            pieces.append(text.upper() if _has("caps", run, sources, styles) else text)
+    return "".join(pieces).replace("‑", "-").replace("\n", " ")
