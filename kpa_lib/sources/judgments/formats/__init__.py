@@ -1,6 +1,7 @@
 """A Word, PDF, HTML or text file as a list of paragraphs."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 from kpa_lib.sources.files import check_size, read_text
@@ -9,7 +10,10 @@ from kpa_lib.sources.judgments.formats import lines
 
 READABLE = (".docx", ".pdf", ".html", ".htm", ".txt")
 CONVERTIBLE = (".doc", ".rtf", ".odt", ".docm", ".wpd", ".pages", ".mht", ".mhtml", ".webarchive")
-_NOTE_MARK = re.compile(r"(?<=[^\s(\[])\[(\d{1,3})\]")
+_NOTE_MARK = re.compile(r"(?<=[^\s(\[–—-])\[(\d{1,3})\]")
+_SECTION = re.compile("PROCEDURE|THE FACTS|COMPLAINTS|THE LAW|THE COURT.S ASSESSMENT|FOR THESE REASONS")
+_PARAGRAPH_NUMBER = re.compile(r"[^\W\d]\W{1,4}(\d{1,3})\. [A-Z]")
+_FLAT_PARAGRAPHS = 10  # One line with fewer consecutive paragraph numbers is an excerpt.
 _INVISIBLE = re.compile("[\x00-\x08\x1a\xad\u200b\ufeff]")
 
 
@@ -25,10 +29,10 @@ def read_paragraphs(path: Path, encoding: str | None = None) -> list[str]:
     from kpa_lib.sources.judgments.formats import pdf, webpage, word
 
     if suffix == ".docx":
-        return _tidy(word.paragraphs(path))
+        return _tidy(lines.unwrapped(word.paragraphs(path)))
     if suffix == ".pdf":
         return _tidy(lines.paragraphs(pdf.pages(path)))
-    return _tidy(webpage.paragraphs(read_text(path, encoding)))
+    return _tidy(lines.unwrapped(webpage.paragraphs(read_text(path, encoding))))
 
 
 def text_paragraphs(text: str) -> list[str]:
@@ -40,7 +44,17 @@ def _tidy(blocks: list[str]) -> list[str]:
     check_limit("characters", sum(map(len, blocks)))
     check_limit("lines", len(blocks))
     blocks = [text for block in blocks if (text := " ".join(_INVISIBLE.sub("", block).split()))]
+    if _is_flattened(blocks):
+        raise ValueError("its line breaks are missing, so its structure is lost. Get a copy that has them")
     return lines.rejoined(_without_notes(blocks))
+
+
+def _is_flattened(blocks: list[str]) -> bool:
+    """Whether most of the text is one line, with several section headings or paragraph numbers in it."""
+    line = max(blocks, key=len, default="")
+    steps = sum(b == a + 1 for a, b in pairwise(map(int, _PARAGRAPH_NUMBER.findall(line))))
+    has_parts = steps >= _FLAT_PARAGRAPHS or len(set(_SECTION.findall(line))) > 1
+    return has_parts and len(line) > sum(map(len, blocks)) / 2
 
 
 def _without_notes(blocks: list[str]) -> list[str]:

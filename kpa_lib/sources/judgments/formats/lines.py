@@ -14,6 +14,7 @@ _HEADER_PAGES = 3  # A header or footer recurs on this many pages, or on 2 in a 
 _MAX_FOOTNOTE_LINES = 100  # A rule with more lines than this below it does not start footnotes.
 _WRAPPED_SHARE = 1 / 12  # A text is wrapped if more of its lines than this end in mid-sentence.
 _ADJACENT_SHARE = 1 / 10  # It is double-spaced if fewer of its lines than this directly follow another.
+_UNWRAPPED_SHARE = 1 / 10  # A typed document has less of its text than this in very long blocks.
 _FULL_LINE, _SHORT_LINE = 0.85, 0.5  # As shares of the width at which the text is wrapped.
 _SHORT_HEADING = 30  # A line of capitals with fewer characters may be a whole heading.
 _LONG_BLOCK, _VERY_LONG_BLOCK = 60, 100  # Longer blocks may continue in lower case, or in a digit, § or (.
@@ -21,6 +22,12 @@ _LAST_WORD = 12  # A block's last word is looked for in this many characters.
 _STOP = re.compile(r"[.?!:;][\"'’”)\]]*$")
 _PAGE_NUMBER = re.compile(r"(?:page )?[-–\[ ]*#(?: ?(?:of|/) ?#)?[-–\] ]*")
 _FOOTNOTE_RULE = re.compile(r"[—―]{3,30}")
+_STRASBOURG_HEAD = re.compile(r".{,150}\bv\. .{,150}\b(?:JUDGMENT|DECISION)\b")
+_END_OF_HEAD = re.compile(r"(?:.*OPINION.*\n(?:.+\n)?)?\n|\W*(?:SEPARATE +)?OPINIONS?\n")
+_HEADING_GOES_ON = re.compile(r"(?:\b(?:AND|BY|OF|WITH|JUDGES?)\n|\n(?:AND|JOINED|OF|TAKEN|WITH)\b)")
+_SMALL_IN_CAPITALS = re.compile(r"\((?:[a-z]+|art\. [^()]*)\)|\b(?:[Nn]os?\.|paras?\.|v\.|and\b)")
+_ABBREVIATED = re.compile(r"\b(?:(?i:arts?|nos?|paras?)|pp?|v)\.$|§$|\bM(?:r|rs|s) (?:[A-Z]\.)+$")
+_COMPOUND_OPENERS = ("above", "case", "cross", "ill", "non", "quasi", "self", "three", "two", "well")
 _UNFINISHED = re.compile(r"(?<!;) (?:a|an|and|at|by|for|from|in|of|on|or|see|that|the|to|under|with)$")
 _CITATION = re.compile(
     r"(?:\b(?:articles?|paragraphs?|paras?\.|sections?|rule|nos?\.|pp?\.|and)|[§,])$", re.I
@@ -32,13 +39,13 @@ def paragraphs(pages: list[str]) -> list[str]:
     check_limit("characters", sum(map(len, pages)))
     check_limit("lines", sum(page.count("\n") + 1 for page in pages))
     lines = [line for page in _without_headers(pages) for line in _without_footnotes(page)]
-    filled = [line.strip() for line in lines if line.strip()]
-    broken = [len(line) for line, after in pairwise(filled) if line[-1].isalpha() and after[0].islower()]
+    filled = [line.rstrip() for line in lines if line.strip()]
+    broken = [len(a) for a, b in pairwise(filled) if a.rstrip("-")[-1:].isalpha() and b.lstrip()[0].islower()]
     if len(broken) <= _WRAPPED_SHARE * len(filled):
         return filled
     if sum(bool(a.strip() and b.strip()) for a, b in pairwise(lines)) < _ADJACENT_SHARE * len(filled):
         lines = [line for line in lines if line.strip()]  # Double spacing: blank lines mean nothing.
-    width, line_end = median(broken), _dehyphenator("\n".join(filled))
+    width, line_end = median(broken), _dehyphenator("\n".join(map(str.strip, filled)))
     blocks: list[list[str]] = []
     previous, gap, number = "", False, 0
     for line, following in pairwise([*lines, ""]):
@@ -57,14 +64,23 @@ def paragraphs(pages: list[str]) -> list[str]:
     return ["".join(block) for block in blocks]
 
 
+def unwrapped(blocks: list[str]) -> list[str]:
+    """The paragraphs of a Word file or web page. A typed one has a block for each line."""
+    if sum(len(b) for b in blocks if len(b) > _VERY_LONG_BLOCK) < _UNWRAPPED_SHARE * sum(map(len, blocks)):
+        return paragraphs(["\n".join(blocks)])
+    return [part for block in blocks for part in (paragraphs([block]) if "\n" in block else [block])]
+
+
 def rejoined(blocks: list[str]) -> list[str]:
-    """Joins the paragraphs that a stray break cuts in mid-sentence."""
+    """Joins what a stray break cuts: a sentence, a title in capitals, or a label and its text."""
     joined = [[block] for block in blocks[:1]]
     for before, block in pairwise(blocks):
         runs_on = block[0].islower() and len(before) > _LONG_BLOCK
         runs_on |= block[0] in "0123456789§(" and len(before) > _VERY_LONG_BLOCK
-        is_cut = _UNFINISHED.search(before[-_LAST_WORD:]) or runs_on and before[-1].isalnum()
-        if is_cut and not LABEL.match(block) and not block.isupper():
+        is_cut = bool(_UNFINISHED.search(before[-_LAST_WORD:])) or runs_on and before[-1].isalnum()
+        if block.isupper() or _is_capitals(block):
+            is_cut = _is_capitals(before) and bool(_HEADING_GOES_ON.search(f"{before}\n{block}"))
+        if (is_cut or LABEL.fullmatch(before)) and not LABEL.match(block):
             joined[-1].append(block)
         else:
             joined.append([block])
@@ -72,15 +88,16 @@ def rejoined(blocks: list[str]) -> list[str]:
 
 
 def _starts_paragraph(previous: str, line: str, following: str, gap: bool, width: float) -> bool:
-    before, text = previous.strip(), line.strip()
+    before, text = " ".join(previous.split()), " ".join(line.split())
     stopped, labelled = bool(_STOP.search(before)), bool(LABEL.match(text)) and not text.startswith("v. ")
-    if text[0].islower() and not labelled:
+    if text[0].islower() and not labelled or _ABBREVIATED.search(before[-_LAST_WORD:]):
         return gap and stopped
-    had_room = len(before) + len(text.split()[0]) < _FULL_LINE * width  # The next word would have fitted.
-    if gap or (_is_capitals(before) != _is_capitals(text) and (stopped or had_room or _is_capitals(before))):
+    had_room = len(previous) + len(text.split()[0]) < _FULL_LINE * width  # The next word would have fitted.
+    if _is_capitals(before) and not gap:
+        goes_on = _is_capitals(text) or not (had_room or re.search(r"[a-z]{4}|___", text))
+        return labelled and text[0] != "(" or not goes_on or had_room and len(before) < _SHORT_HEADING
+    if gap or _is_capitals(text) and (stopped or had_room):
         return True
-    if _is_capitals(before):
-        return labelled or had_room and len(before) < _SHORT_HEADING
     if stopped:
         indented = _indent(line) > min(_indent(previous), _indent(following or line))
         is_title = len(text) < _SHORT_LINE * width and not _STOP.search(text)
@@ -93,6 +110,7 @@ def _indent(line: str) -> int:
 
 
 def _is_capitals(text: str) -> bool:
+    text = _SMALL_IN_CAPITALS.sub("", text)
     return text.isupper() and text[-1] != "." and bool(re.search(r"[A-Z]{3,}\W+[A-Z]{2}|[A-Z]{5}", text))
 
 
@@ -110,7 +128,8 @@ def _dehyphenator(text: str) -> Callable[[str, str], str]:
         if not end or not start:
             return line + " "
         head, tail = end[1].lower(), start[0].lower()
-        one_word = f"{head}-{tail}" not in spelt and (head + tail in spelt or hyphenates)
+        is_split = head + tail in spelt or hyphenates and head not in _COMPOUND_OPENERS
+        one_word = f"{head}-{tail}" not in spelt and is_split
         return line[:-1] if line[-1] == "-" and following[0].islower() and one_word else line
 
     return line_end
@@ -126,16 +145,27 @@ def _without_headers(pages: list[str]) -> list[list[str]]:
     counts = Counter(form for edge in edges for form in {_normalised(line).strip("# ") for line in edge})
     least = min(_HEADER_PAGES, max(2, len(pages) - 1))
 
-    def is_header(line: str) -> bool:
-        form = _normalised(line)
-        is_prose = form.endswith(".") and not line.strip().isupper()
-        recurs = counts[form.strip("# ")] >= least
-        return not form or bool(_PAGE_NUMBER.fullmatch(form)) or recurs and not is_prose
+    def furniture(page: list[str], is_top: bool) -> int:
+        """How many lines to drop. A title stays if it follows the end of the head, or repeats it."""
+        seen, end = set(), 0
+        for row, line in enumerate(page):
+            form = _normalised(line)
+            is_prose = form.endswith(".") and not line.strip().isupper()
+            if is_top and not end and _STRASBOURG_HEAD.match(" ".join(line.split())):
+                rest = _END_OF_HEAD.match(
+                    "".join(f"{x.strip()}\n" for x in page[row + 1 : row + 1 + _EDGE_LINES])
+                )
+                end = row + 1 + rest[0].count("\n") if rest else 0
+            elif not end and counts[form.strip("# ")] >= least and not is_prose and form not in seen:
+                seen.add(form)
+            elif form and row >= end and not _PAGE_NUMBER.fullmatch(form):
+                return row
+        return len(page)
 
-    for page in split:
-        for _ in range(2):  # The top, then the bottom.
-            del page[: next((i for i, line in enumerate(page) if not is_header(line)), len(page))]
-            page.reverse()
+    for number, page in enumerate(split):
+        is_cover = not number and "\n".join(page).lstrip().startswith("CASE OF")
+        del page[: 0 if is_cover else furniture(page, number > 0)]
+        del page[len(page) - furniture(page[::-1], False) :]
     return split
 
 
