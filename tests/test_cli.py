@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -106,3 +107,15 @@ def test_the_command_starts_without_heavy_libraries():
     code = f"import sys, kpa_lib.cli, kpa_lib.evaluation; print({heavy} & set(sys.modules))"
     root = Path(kpa.__file__).parents[1]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).strip() == "set()"
+
+
+def test_a_table_of_whole_judgments_needs_its_own_flag(capsys):
+    judgment = (Path(__file__).parents[1] / "data/judgments/halvern_v_norland.txt").read_text("utf-8")
+    Path("whole.json").write_text(json.dumps([{"itemid": "001-1", "body": judgment}]))
+    assert analyze("whole.json --text body") == 1
+    assert (
+        "a whole judgment, not a premise. To find its premises, use --judgments COLUMN."
+        in capsys.readouterr().err
+    )
+    assert analyze("whole.json --judgments body --out a.json --out a.xlsx --out a.html") == 0
+    assert set(kpa.load_analysis("a.json").matches["case"]) == {"Halvern v. Norland"}

@@ -1,7 +1,6 @@
 import random
 import shutil
 import textwrap
-import zipfile
 from html import escape
 from pathlib import Path
 
@@ -9,49 +8,27 @@ import joblib
 import pandas as pd
 import pypdfium2 as pdfium
 import pytest
+from test_formats import typeset, write_docx, write_pdf
 
 import kpa_lib as kpa
-from kpa_lib.sentences import split_sentences
 from kpa_lib.sources.judgments import LIMITS
-from kpa_lib.sources.judgments.formats import read_paragraphs, text_paragraphs
-from kpa_lib.sources.judgments.structure import parse
+from kpa_lib.sources.judgments.formats import text_paragraphs
 
 BUNDLED = Path(__file__).parents[1] / "data" / "judgments"
 HALVERN = BUNDLED / "halvern_v_norland.txt"
 LINES = HALVERN.read_text("utf-8").splitlines()
 PLACE = ["text", "paragraph", "section", "speaker", "article"]
-
-
-def write_docx(path, body, **parts):
-    namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, xml in {"document": f"<w:body>{body}</w:body>", **parts}.items():
-            archive.writestr(f"word/{name}.xml", f"<w:{name} {namespace}>{xml}</w:{name}>")
-    return path
-
-
-def write_pdf(path, pages, trailer=""):
-    """Each page is a content stream, with Helvetica as /F."""
-    font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>>>"
-    kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
-    for page in pages:
-        contents = f"/Contents {len(objects) + 2} 0 R"
-        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources{font}{contents}>>")
-        objects.append(f"<</Length {len(page)}>>stream\n{page}\nendstream")
-    body = "".join(f"{n} 0 obj\n{content}\nendobj\n" for n, content in enumerate(objects, 1))
-    path.write_bytes(f"%PDF-1.4\n{body}trailer<</Root 1 0 R{trailer}>>\n%%EOF".encode("cp1252"))
-    return path
-
-
-def typeset(lines):
-    return "BT /F 11 Tf 16 TL 60 800 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
+CASE = ["position", "complaint", "outcome", "opinion", "case", "application_no", "date", "state"]
 
 
 def paged(width, height):
     lines = [line for paragraph in LINES for line in textwrap.wrap(paragraph, width)]
     starts = enumerate(range(0, len(lines), height), 1)
     return [["HALVERN v. NORLAND JUDGMENT", *lines[at : at + height], f"- {n} -"] for n, at in starts]
+
+
+def read(text):
+    return kpa.read_judgments(pd.DataFrame({"text": [text]}), text="text", all_sentences=True)
 
 
 def row(table, words):
@@ -65,7 +42,7 @@ def halvern():
 
 
 def test_premises_carry_their_place_and_speaker(halvern):
-    assert list(halvern) == ["premise_id", "text", "document", *PLACE[1:], "argument_score"]
+    assert list(halvern) == ["premise_id", "text", "document", *PLACE[1:], "argument_score", *CASE]
     for words, place in {
         "no real risk of his absconding": (17, "law", "applicant", "5"),
         "he faced a heavy sentence": (19, "law", "government", "5"),
@@ -74,8 +51,8 @@ def test_premises_carry_their_place_and_speaker(halvern):
         found = row(halvern, words)
         assert (found.paragraph, found.section, found.speaker, found.article) == place
     dissent = row(halvern, "better placed")
-    assert (dissent.paragraph, dissent.section) == (2, "separate opinion") and pd.isna(dissent.speaker)
-    assert not halvern["text"].str.contains("was born|Everyone arrested|EUR|Holds").any()
+    assert (dissent.paragraph, dissent.section, dissent.speaker) == (2, "separate opinion", "judge")
+    assert not halvern["text"].str.contains("was born|Everyone arrested|Holds").any()
 
 
 def test_all_sentences_shows_what_was_left_out(halvern):
@@ -97,68 +74,41 @@ def test_formats_give_the_same_premises(tmp_path, halvern):
     write_pdf(tmp_path / "a.pdf", [typeset(page) for page in paged(85, 40)])
     (tmp_path / "a.HTM").write_text("".join(f"<p>{escape(line)}" for line in LINES), "utf-8")
     (tmp_path / "a.txt").write_bytes("\r\n".join(LINES).encode("cp1252"))
-    tables = list(kpa.read_judgments(tmp_path).groupby("document"))
-    assert len(tables) == 4
-    for _, table in tables:
-        pd.testing.assert_frame_equal(table[PLACE].reset_index(drop=True), halvern[PLACE])
+    for name in ("a.docx", "a.pdf", "a.HTM", "a.txt"):
+        pd.testing.assert_frame_equal(
+            kpa.read_judgments(tmp_path / name)[PLACE + CASE], halvern[PLACE + CASE]
+        )
+        assert kpa.read_holdings(tmp_path / name)["outcome"].equals(kpa.read_holdings(HALVERN)["outcome"])
+    with pytest.warns(UserWarning, match="read once"):
+        assert set(kpa.read_judgments(tmp_path)["document"]) == {"a.docx"}
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_line_and_page_breaks_do_not_change_the_reasoning(seed):
     def reasoning(text):
-        return [(s.text, s.paragraph, s.article) for s in parse(text_paragraphs(text)) if s.section == "law"]
+        return (
+            read(text)
+            .query("section == 'law'")[["text", "paragraph", "article", "complaint"]]
+            .to_csv(index=False)
+        )
 
     chance = random.Random(seed)
     pages = paged(chance.randint(65, 110), chance.randint(20, 45))
     assert reasoning("\f".join(map("\n".join, pages))) == reasoning("\n".join(LINES))
 
 
-def test_pdf_footnotes_and_their_marks_are_dropped(tmp_path):
-    first = [
-        "1. The detention was unlawful because no judge had ever been asked to approve",
-        "it, and the applicant remained in custody for a further period of 12 months.) Tj"
-        " /F 7 Tf 4 Ts (1) Tj /F 11 Tf 0 Ts ( No",
-        "reason was given for that long delay, although he had more than once asked the",
-    ]
-    note = (
-        " BT /F 8 Tf 60 60 Td 3 Ts /F 5 Tf (1) Tj 0 Ts /F 8 Tf ( Rectified on 2 May, at his request.) Tj ET"
-    )
-    path = write_pdf(tmp_path / "a.pdf", [typeset(first) + note, typeset(["prosecutor for one."])])
-    (paragraph,) = read_paragraphs(path)
-    assert "of 12 months. No reason" in paragraph and paragraph.endswith("asked the prosecutor for one.")
-
-
+@pytest.mark.filterwarnings("ignore:.*no sentence that reads as an argument")
 def test_text_notes_go_but_bracketed_paragraph_numbers_stay():
     assert text_paragraphs("He left.[1] She stayed.\n[1] A note.") == ["He left. She stayed."]
-    sentences = parse(text_paragraphs("[1] He left, as in [2004] UKHL 5.\n[2] She stayed."))
-    assert [(s.paragraph, s.text) for s in sentences] == [
+    assert text_paragraphs("He left[*].\n[*] A note.") == ["He left."]
+    sentences = read("[1] He left, as in [2004] UKHL 5.\n[2] She stayed.")
+    assert [(s.paragraph, s.text) for s in sentences.itertuples()] == [
         (1, "He left, as in [2004] UKHL 5."),
         (2, "She stayed."),
     ]
 
 
-def test_word_numbering_smart_tags_and_tracked_changes(tmp_path):
-    paragraph = """<w:p><w:pPr><w:pStyle w:val="Para"/></w:pPr><w:r><w:t>He left </w:t></w:r>
-        <w:del><w:r><w:delText>Rome</w:delText></w:r></w:del>
-        <w:smartTag><w:r><w:t>Oslo.</w:t></w:r></w:smartTag>
-        <w:r><w:footnoteReference w:id="1"/></w:r></w:p>"""
-    styles = '<w:style w:styleId="Para"><w:pPr><w:numPr><w:numId w:val="4"/></w:numPr></w:pPr></w:style>'
-    numbering = """<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="7"/>
-        <w:lvlText w:val="%1."/></w:lvl></w:abstractNum>
-        <w:num w:numId="4"><w:abstractNumId w:val="0"/></w:num>"""
-    path = write_docx(tmp_path / "a.docx", paragraph * 2, styles=styles, numbering=numbering)
-    assert read_paragraphs(path) == ["7. He left Oslo.", "8. He left Oslo."]
-
-
-def test_a_page_loses_its_menus_and_notes_and_keeps_its_list_numbers(tmp_path):
-    (tmp_path / "a.html").write_text(
-        """<html><body><nav>Search all our cases.</nav><div><a href="/">Back to the start.</a></div>
-        <ol start="7"><li>He <i>left</i>.<a href="#_ftn1"><sup>[1]</sup></a> She stayed.</li></ol>
-        <script>alert("No.")</script><div id="ftn1"><p>A note.</p></div></body></html>"""
-    )
-    assert read_paragraphs(tmp_path / "a.html") == ["7. He left. She stayed."]
-
-
+@pytest.mark.filterwarnings("ignore:.*no sentence that reads as an argument")
 @pytest.mark.parametrize(
     ("heading", "article"),
     [
@@ -170,7 +120,7 @@ def test_a_page_loses_its_menus_and_notes_and_keeps_its_list_numbers(tmp_path):
 )
 def test_articles(heading, article):
     blocks = ["THE LAW", f"I. ALLEGED VIOLATION OF {heading}", "A. Merits", "9. The Court agrees."]
-    assert parse(blocks)[0].article == article
+    assert read("\n".join(blocks))["article"][0] == article
 
 
 def test_another_court_has_no_speakers_even_with_a_law_heading(tmp_path):
@@ -211,7 +161,7 @@ def test_every_unreadable_file_is_named_with_its_cause(tmp_path, halvern):
 def test_folders(tmp_path):
     for name in ["2031/a.txt", "2032/a.txt", "b.txt", ".hidden/c.txt", "~$b.docx", ".d.txt", "notes.csv"]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
-        shutil.copy(HALVERN, tmp_path / name)
+        (tmp_path / name).write_text("\n".join([*LINES, f"This is the copy {name}."]), "utf-8")
     with pytest.warns(UserWarning, match="Left out.*notes.csv"):
         table = kpa.read_judgments([tmp_path, tmp_path / "b.txt"])
     assert table["document"].unique().tolist() == ["2031/a.txt", "2032/a.txt", "b.txt"]
@@ -242,25 +192,14 @@ def test_workers_give_the_same_table():
     assert in_workers.equals(kpa.read_judgments(BUNDLED))
 
 
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "See no. 12345/67, para. 4.",
-        "So it was held in Eur. Court H.R., X v. Y, p. 23.",
-        "The rule is old (see Tex. Penal Code Ann. 51 and Wash. Laws 3) and clear.",
-    ],
-)
-def test_citations_are_not_split(sentence):
-    assert split_sentences(f"{sentence} The Court agrees.") == [sentence, "The Court agrees."]
-
-
 def test_downloaded_judgments(data_dir):
-    table = kpa.read_judgments(data_dir / "documents", all_sentences=True)
+    files = (data_dir / "documents").iterdir()
+    table = pd.concat([kpa.read_judgments(path, all_sentences=True) for path in files], ignore_index=True)
     premises = table[table["argument_score"] >= 0.4]
     assert premises.groupby("document").size().between(25, 450).sum() == 7
     assert not premises["text"].str.contains("RUSSIA JUDGMENT|Cite as:|HUDOC|———").any()
-    assert premises.loc[premises["section"] != "law", "speaker"].isna().all()
-    assert premises.loc[~premises["document"].str.startswith("hudoc"), "speaker"].isna().all()
+    assert premises.loc[premises["section"] == "body", "speaker"].isna().all()
+    assert set(premises.loc[premises["section"] == "separate opinion", "speaker"]) == {"judge"}
     last = table.groupby("document")["paragraph"].max()
     assert (last["hudoc_001-175180.docx"], last["uk_tna_test1.docx"]) == (122, 82)
     assert (
@@ -272,7 +211,9 @@ def test_downloaded_judgments(data_dir):
     assert row(table, "I adhere to the view").section == "separate opinion"
     assert row(table, "They put forward no reason for failing").speaker == "court"
     pdf, page = (premises[premises["document"].str.endswith(end)] for end in (".pdf", ".html"))
-    assert pdf[PLACE].values.tolist() == page[PLACE].values.tolist()
+    assert pdf[PLACE + CASE[1:]].to_csv(index=False) == page[PLACE + CASE[1:]].to_csv(index=False)
+    with pytest.warns(UserWarning, match="russia.html was used, and not hudoc_barsova_v_russia.pdf$"):
+        assert kpa.read_judgments(data_dir / "documents")["document"].nunique() == 6
 
 
 def test_measured_quality_holds(data_dir, monkeypatch):
@@ -308,9 +249,3 @@ def test_long_runs_in_a_heading_and_a_sentence(tmp_path, fragment):
     table = kpa.read_judgments(tmp_path, all_sentences=True)
     assert table["text"].tolist() == [" ".join(long.split()), *[short] * 2_000]
     assert table[["paragraph", "section", "article"]].drop_duplicates().values.tolist() == [[1, "law", "6"]]
-
-
-def test_a_paragraph_with_very_many_footnote_marks(tmp_path):
-    sentence, count = "The Court considers that the applicant was not required to appeal.", 60_000
-    (tmp_path / "a.html").write_text("<p>" + f"{sentence}<sup>1</sup> " * count)
-    assert read_paragraphs(tmp_path / "a.html") == [" ".join([sentence] * count)]

@@ -25,7 +25,9 @@ _COMPLAINS = re.compile(
     r"(?i)(?:(?!court|commission).){,160}?\b(?:applicants?|he|she|they)\b(?:(?! not | that )[^.]){,120}?"
     r"\b(?:complain(?:s|ed)?\b|invok|alleg(?:es?|ed) )|Article (?:41|50) .{,30}provides"
 )
-_NO_COMPLAINT = re.compile(r"(?i)articles? (?:41|46|50)\b|joinder|rule 39|just satisfaction|scope of the")
+_NO_COMPLAINT = re.compile(
+    r"(?i)articles? (?:41|46|50)\b|joinder|of rule \d|just satisfaction|scope of the|preliminary (?:remark|observation)"
+)
 _OBJECTION = re.compile(r"(?i)objection|preliminary|victim|locus standi|standing|exhaustion")
 _REMAINDER = re.compile(r"(?i)(?:the )?(?:other|remain)")
 _ADDED_ARTICLES = {"13", "14", "18"}  # These are taken together with another, which a text may leave out.

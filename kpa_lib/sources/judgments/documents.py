@@ -84,7 +84,9 @@ def _files(
     sources = [source] if isinstance(source, str | os.PathLike) else list(source)
     for one in sources:
         if not isinstance(one, str | os.PathLike) or "\n" in str(one):
-            raise TypeError(f"{one!r:.60} is no path. Put texts in a DataFrame, and name their column with text=.")
+            raise TypeError(
+                f"{one!r:.60} is no path. Put texts in a DataFrame, and name their column with text=."
+            )
     given = [Path(path).expanduser() for path in sources]
     files: list[Path] = []
     others: list[Path] = []

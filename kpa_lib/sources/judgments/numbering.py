@@ -9,17 +9,18 @@ from kpa_lib.vocabulary import MONTHS
 
 LABEL = re.compile(
     r"(?:(?P<number>\d{1,4})(?:\.(?!\d)| \.)|\[(?P<bracketed>\d{1,3})\]"
-    r"|(?:\(?(?:\d{1,2}|[a-zα-ω]{1,2}|[ivx]{3,5})\)|(?:[IVXivx]{1,5}|[A-Ha-h])\.|[-–—•])(?=\s|$))\s*"
+    r"|(?:\(?(?:\d{1,3}|[a-zα-ω]{1,2}|[ivx]{3,5})\)|(?:[IVXivx]{1,5}|[A-Ha-h])\.|[-–—•])(?=\s|$))\s*"
 )
 _ROMAN = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _MAX_QUOTATION_BLOCKS = 100  # A quotation that is still open after this many blocks was never closed.
 _BARE_NUMBER = re.compile(rf"(\d{{1,3}}) (?!(?:{MONTHS})\b)(?=[A-Z])")  # The Court of Justice's style.
+_CLOSED_NUMBER = re.compile(r"\(?(\d{1,3})\) ")
 _MAX_NUMBER = 1_500  # A larger number is a year, unless a run reaches it step by step.
 # A run gains 1 for each sure number, so doubtful ones only fill its gaps. It pays for each number it skips.
 _DOUBT_COST, _SKIP_COST, _MAX_SKIPPED = 0.01, 0.15, 4
 _MAX_LISTS = 20  # A paragraph may hold this many lists that start at 1.
 _LONG_RUN = 10  # A run of this many numbers is no list or quotation, whatever follows it.
-_BARE_SHARE = 1 / 3  # Numbers without a full stop are footnotes, unless this share of the prose has one.
+_RARE_STYLE_SHARE = 1 / 3  # "1" and "(1)" mark footnotes and lists, unless this share of the prose has one.
 
 
 class _Number(NamedTuple):
@@ -89,11 +90,16 @@ def _candidates(blocks: list[str], headings: list[bool]) -> list[_Number]:
     """A number is doubtful in a heading, a quotation, a list after a colon, or the text's rarer style."""
     labels = ((row, LABEL.match(block)) for row, block in enumerate(blocks))
     dotted = {row: int(n) for row, label in labels if label and (n := label["number"] or label["bracketed"])}
-    bare = {row: int(label[1]) for row, block in enumerate(blocks) if (label := _BARE_NUMBER.match(block))}
-    usual = bare if len(bare) > max(len(dotted), 1, _BARE_SHARE * headings.count(False)) else dotted
+    bare, closed = (
+        {row: int(label[1]) for row, block in enumerate(blocks) if (label := style.match(block))}
+        for style in (_BARE_NUMBER, _CLOSED_NUMBER)
+    )
+    least = max(1, _RARE_STYLE_SHARE * headings.count(False))
+    styles = [dotted, *(style for style in (bare, closed) if len(style) > least)]
+    usual = max(styles, key=lambda style: len(set(style.values())))
     quoted, found = quotations(blocks, ()), []
     last_sure, last_listed = 0, None
-    for row, value in sorted((dotted | bare).items()):
+    for row, value in sorted((dotted | bare | usual).items()):
         in_list = blocks[row - 1].endswith(":") or last_listed == value - 1
         last_listed = value if in_list and last_sure not in (0, value - 1) else None
         sure = row in usual and not (headings[row] or quoted[row] or last_listed is not None)

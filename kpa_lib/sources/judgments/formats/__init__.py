@@ -10,11 +10,11 @@ from kpa_lib.sources.judgments.formats import lines
 
 READABLE = (".docx", ".pdf", ".html", ".htm", ".txt")
 CONVERTIBLE = (".doc", ".rtf", ".odt", ".docm", ".wpd", ".pages", ".mht", ".mhtml", ".webarchive")
-_NOTE_MARK = re.compile(r"(?<=[^\s(\[–—-])\[(\d{1,3})\]")
+_NOTE_MARK = re.compile(r"(?<=[^\s(\[–—-])\[(\d{1,3}|\*)\]")
 _SECTION = re.compile("PROCEDURE|THE FACTS|COMPLAINTS|THE LAW|THE COURT.S ASSESSMENT|FOR THESE REASONS")
 _PARAGRAPH_NUMBER = re.compile(r"[^\W\d]\W{1,4}(\d{1,3})\. [A-Z]")
 _FLAT_PARAGRAPHS = 10  # One line with fewer consecutive paragraph numbers is an excerpt.
-_INVISIBLE = re.compile("[\x00-\x08\x1a\xad\u200b\ufeff]")
+_INVISIBLE = re.compile("[\x00-\x08\x1a\xad\u200b\ufeff\uf02a]")
 
 
 def read_paragraphs(path: Path, encoding: str | None = None) -> list[str]:
@@ -62,7 +62,7 @@ def _without_notes(blocks: list[str]) -> list[str]:
     marks: set[str] = set()
     notes: dict[int, str] = {}
     for row, block in enumerate(blocks):
-        if (note := re.match(r"\[(\d{1,3})\]", block)) and note[1] in marks:
+        if (note := re.match(r"\[(\d{1,3}|\*)\]", block)) and note[1] in marks:
             notes[row] = note[1]
         marks.update(_NOTE_MARK.findall(block))
     noted = set(notes.values())

@@ -24,8 +24,8 @@ def read_parts(path: Path) -> tuple[Any, Any, Any]:
             raise ValueError("it is encrypted, or an old .doc renamed. Save it as .docx, with no password")
     try:
         with zipfile.ZipFile(path) as archive:
-            main = _related(archive, "", "officeDocument")
-            names = main, _related(archive, main, "styles"), _related(archive, main, "numbering")
+            main = _related(archive, "", "officeDocument", "word/document.xml")
+            names = main, *(_related(archive, main, kind, f"{kind}.xml") for kind in ("styles", "numbering"))
             document, styles, lists = (_part(archive, name) for name in names)
     except (zipfile.BadZipFile, zlib.error, EOFError, etree.XMLSyntaxError, RuntimeError) as error:
         raise ValueError(f"it is cut off, damaged or not a Word file ({error})") from error
@@ -34,11 +34,11 @@ def read_parts(path: Path) -> tuple[Any, Any, Any]:
     return document, styles, lists
 
 
-def _related(archive: zipfile.ZipFile, source: str, kind: str) -> str:
+def _related(archive: zipfile.ZipFile, source: str, kind: str, usual: str) -> str:
     folder, name = posixpath.split(source)
     links = _part(archive, posixpath.join(folder, "_rels", f"{name}.rels"))
-    target = next((link.get("Target", "") for link in links if link.get("Type", "").endswith(f"/{kind}")), "")
-    return posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/")
+    targets = (link.get("Target", "") for link in links if link.get("Type", "").endswith(f"/{kind}"))
+    return posixpath.normpath(posixpath.join("/", folder, next(targets, usual))).lstrip("/")
 
 
 def _part(archive: zipfile.ZipFile, name: str) -> Any:
