@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from kpa_lib.sources.files import check_size, read_text
-from kpa_lib.sources.premises import as_premises, make_room
+from kpa_lib.sources.premises import JUDGMENT_TYPES, as_premises, make_room
 from kpa_lib.sources.tabular.delimited import read_delimited, read_lines
 from kpa_lib.sources.tabular.grid import as_text, typed
 from kpa_lib.sources.tabular.header import Names, key
@@ -51,7 +51,7 @@ def read_premises(
     with _naming(path):
         if (column := _text_column(table, text)) != "text":
             table = make_room(table, ["text"]).rename(columns={column: "text"})
-        table = typed(whole_texts(table, "text"), as_typed=("text", *_KNOWN_NAMES))
+        table = _with_judgment_types(typed(whole_texts(table, "text"), as_typed=("text", *_KNOWN_NAMES)))
         if "premise_id" in table:  # A row with neither is a remark or a sum, not a premise.
             table = table.dropna(subset=["premise_id", "text"], how="all")
         if "speaker" in table:
@@ -115,6 +115,17 @@ def _read(path: str | Path, names: Names, sheet: str | None, encoding: str | Non
     content = _FENCE.sub("", read_text(path, encoding))
     with _naming(path):
         return _TEXT_FORMATS[suffix](content, names)
+
+
+def _with_judgment_types(table: pd.DataFrame) -> pd.DataFrame:
+    """Premises that were saved from `read_judgments` get their numbers and dates back."""
+    if "position" in table and "complaint" in table:
+        for name in JUDGMENT_TYPES.keys() & set(table):
+            cells = table[name].map(as_text, na_action="ignore").astype("str")
+            with suppress(ValueError):  # A column that was edited into something else stays as typed.
+                cells = pd.to_datetime(cells, format="ISO8601") if name == "date" else cells
+                table[name] = cells.astype(pd.api.types.pandas_dtype(JUDGMENT_TYPES[name]))
+    return table
 
 
 def _text_column(table: pd.DataFrame, text: str | None) -> str:

@@ -26,7 +26,8 @@ _COMPLAINS = re.compile(
     r"\b(?:complain(?:s|ed)?\b|invok|alleg(?:es?|ed) )|Article (?:41|50) .{,30}provides"
 )
 _NO_COMPLAINT = re.compile(
-    r"(?i)articles? (?:41|46|50)\b|joinder|of rule \d|just satisfaction|scope of the|preliminary (?:remark|observation)"
+    r"(?i)articles? (?:41|46|50)\b|joinder|of rule \d|just satisfaction|scope of the"
+    r"|preliminary (?:remark|observation)"
 )
 _OBJECTION = re.compile(r"(?i)objection|preliminary|victim|locus standi|standing|exhaustion")
 _REMAINDER = re.compile(r"(?i)(?:the )?(?:other|remain)")

@@ -9,8 +9,7 @@ from kpa_lib.sources.judgments.mining import argument_scores
 from kpa_lib.sources.judgments.sections import Section
 from kpa_lib.sources.judgments.speakers import speakers
 from kpa_lib.sources.judgments.structure import parse
-
-_TYPES = {"paragraph": "Int64", "position": "int64", "argument_score": "float64", "date": "datetime64[us]"}
+from kpa_lib.sources.premises import JUDGMENT_TYPES
 
 
 def sentence_table(name: str, sections: list[Section]) -> pd.DataFrame:
@@ -36,5 +35,5 @@ def sentence_table(name: str, sections: list[Section]) -> pd.DataFrame:
         **{column: [value] * len(sentences) for column, value in find_details(sections)._asdict().items()},
     }
     return pd.DataFrame(
-        {key: pd.Series(cells, dtype=_TYPES.get(key, "str")) for key, cells in columns.items()}
+        {key: pd.Series(cells, dtype=JUDGMENT_TYPES.get(key, "str")) for key, cells in columns.items()}
     )
