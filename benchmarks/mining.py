@@ -7,7 +7,8 @@ import ast
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,7 +18,9 @@ import pandas as pd
 
 import kpa_lib as kpa
 from kpa_lib.sources.datasets import echr_corpus
+from kpa_lib.sources.judgments.alignment import letters, locate
 from kpa_lib.sources.judgments.mining import THRESHOLD
+from kpa_lib.vocabulary import DISPUTING, REPORTING, SPEAKERS, inflected
 
 TAGS = {
     "Beschwerdeführer": "applicant",
@@ -26,6 +29,11 @@ TAGS = {
     "Kommission/Kammer": "earlier_body",
     "Dritte": "third_party",
 }
+_FRAME = re.compile(
+    rf"(?:^|, )(?:{'|'.join(f'(?P<{who}>{names})' for who, names in SPEAKERS.items())})"
+    rf" (?:\w+ )?(?:{inflected(REPORTING + DISPUTING)})\b",
+    re.IGNORECASE,
+)
 
 
 def data_dir() -> Path:
@@ -37,21 +45,6 @@ def data_dir() -> Path:
 def is_report(judgment: dict[str, Any]) -> bool:
     """The 14 judgments of the ECHR corpus that nothing is trained or tuned on."""
     return int(judgment["name"][:2]) % 3 == 0
-
-
-def letters(text: str) -> str:
-    """Only letters and digits, so that texts can be aligned whatever their spacing and punctuation."""
-    return re.sub(r"[\W_]", "", text)
-
-
-def locate(texts: Sequence[str], whole: str) -> Iterator[slice]:
-    """Where each text lies among the letters of `whole`, read in order. Nowhere is an empty slice."""
-    cursor = 0
-    for text in map(letters, texts):
-        start = whole.find(text, cursor, cursor + 300 if len(text) < 25 else None)
-        start = whole.find(text) if start < 0 and len(text) >= 25 else start
-        cursor = cursor if start < 0 else start + len(text)
-        yield slice(0, 0) if start < 0 else slice(start, cursor)
 
 
 def clauses(judgment: dict[str, Any]) -> list[tuple[slice, bool]]:
@@ -125,19 +118,45 @@ def argument_f1(baseline: bool = False) -> tuple[float, float, float]:
     return precision_recall_f1(outcomes)
 
 
-def speaker_outcomes() -> tuple[Counter, Counter]:
-    """By speaker, the argument tokens given rightly and all of them. One that is not returned is wrong."""
-    right: Counter = Counter()
-    total: Counter = Counter()
+def carried_frames(texts: Iterable[str]) -> Iterator[str]:
+    """The baseline: whoever last "submitted", "notes" or the like is still speaking."""
+    speaker = "court"
+    for frame in map(_FRAME.search, texts):
+        speaker = frame and frame.lastgroup or speaker
+        yield speaker
+
+
+@cache
+def _validation_cases() -> list[tuple[Any, list[Counter], Counter]]:
+    """Each case's table, the tags of each of its sentences, and its argument tokens by speaker."""
+    cases = []
     for path in sorted((data_dir() / "rmu_echr/data/val/agent").glob("*.csv")):
         text, whole, tags = tagged_case(path)
         table = _read(text)
-        total.update(tags.tag[tags.tag != "O"].tolist())
-        for speaker, counts in zip(
-            table["speaker"], tags_by_sentence(table["text"], whole, tags), strict=True
-        ):
+        argued = Counter(tags.tag[tags.tag != "O"].tolist())
+        cases.append((table, tags_by_sentence(table["text"], whole, tags), argued))
+    return cases
+
+
+def speaker_outcomes(baseline: bool = False) -> tuple[Counter, Counter]:
+    """By speaker, the argument tokens given rightly and all of them. One that is not returned is wrong."""
+    right: Counter = Counter()
+    for table, tags, _ in _validation_cases():
+        speakers = carried_frames(table["text"]) if baseline else table["speaker"]
+        for speaker, counts in zip(speakers, tags, strict=True):
             right[speaker] += counts[speaker]
-    return right, total
+    return right, sum((argued for *_, argued in _validation_cases()), Counter())
+
+
+def argued_share() -> float:
+    """The share of the validation cases' argument tokens that lie in premises."""
+    returned = sum(
+        counts.total() - counts["O"]
+        for table, tags, _ in _validation_cases()
+        for score, counts in zip(table["argument_score"], tags, strict=True)
+        if score >= THRESHOLD
+    )
+    return returned / sum(argued.total() for *_, argued in _validation_cases())
 
 
 def format_agreement(first: Path, second: Path) -> float:
@@ -153,6 +172,8 @@ if __name__ == "__main__":
     print(f"Who argues: accuracy {right.total() / total.total():.3f} on {total.total():,} tokens")
     for speaker, count in total.most_common():
         print(f"  {speaker}: recall {right[speaker] / count:.3f} on {count:,}")
+    print(f"  frames carried forward: {speaker_outcomes(baseline=True)[0].total() / total.total():.3f}")
+    print(f"Argument tokens returned as premises: {argued_share():.3f}")
     for pdf in sorted((data_dir() / "documents").glob("*.pdf")):
         if (page := pdf.with_suffix(".html")).exists():
             print(f"{pdf.stem}, PDF against HTML: {format_agreement(pdf, page):.3f} of premises agree")

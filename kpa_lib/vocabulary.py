@@ -9,8 +9,22 @@ SPEAKERS = {
     "court": r"the court|the grand chamber",
     "earlier_body": r"the commission|the chamber",
     "third_party": r"the (?:third[- ]party )?interveners?|the third part(?:y|ies)",
+    "judge": r"(?!)",  # The author of a separate opinion, whom the section identifies and no name does.
 }
 """Each value of the `speaker` column, and how a judgment names it. The speaker model has this order."""
+
+_OTHER_NAMES = {
+    "applicant": r"(?:counsel|the lawyers?) for the applicants?"
+    r"|the applicant['’]?s['’]? (?:counsel|lawyer|representative)s?"
+    r"|(?:the|all|both) (?:\w+ (?:and (?:the )?\w+ )?)?applicants?"
+    r"(?: (?:compan|part[yi]|association|organi[sz]ation|church|union|communit|foundation|NGO)\w*)?",
+    "government": r"the (?:agent of|counsel for) the government|the government['’]s agent",
+    "earlier_body": r"the (?:commission['’]s |principal )?delegates?(?: of the commission)?"
+    r"|(?:the|a) m(?:aj|in)ority of the (?:commission|chamber)",
+    "third_party": r"the (?:third[- ]party|intervening) \w+|the interven[eo]rs?|the amic(?:us|i)(?: curiae)?",
+}
+NAMES = SPEAKERS | {who: f"{names}|{SPEAKERS[who]}" for who, names in _OTHER_NAMES.items()}
+"""Every name that tells who speaks. Only those in `SPEAKERS` are dropped from a claim."""
 
 PARTY_NOUN = "applicant|government|court|commission|chamber|plaintiff|defendant|claimant|appellant|respondent"
 
@@ -25,8 +39,33 @@ REPORTING = (
 )
 # Verbs that report a view by denying the other side's.
 DISPUTING = ("contest", "dispute")
-_THIRD_PERSON = {"reply": "replies", "stress": "stresses"}
+# Other verbs for what a party does in its pleadings.
+PLEADING = (
+    *("object", "disagree", "deny", "concede", "admit", "aver", "plead", "point", "refer", "rely", "invoke"),
+    *("request", "ask", "invite", "urge", "seek", "suggest", "challenge", "criticise", "question", "oppose"),
+    *("comment", "respond", "highlight", "affirm", "reaffirm", "confirm", "deem", "cite", "endorse"),
+    *("repeat", "raise", "express", "support", "reason", "advance"),
+)
+ADVERBS = (
+    r"\w+ly|also|first|then|next|further|furthermore|thus|therefore|moreover|nevertheless|however|again|both"
+    r"|for \w+ part|in (?:turn|reply|addition|substance|particular|essence|effect|fact)"
+)
+"""What may stand before a speaker's name, or between it and the verb."""
+_THIRD_PERSON = {"reply": "replies", "stress": "stresses", "deny": "denies", "rely": "relies"}
+_THIRD_PERSON |= {"express": "expresses"}
 _PAST = {"submit": "submitted", "reply": "replied", "say": "said", "find": "found", "hold": "held"}
+_PAST |= {"deny": "denied", "admit": "admitted", "aver": "averred", "refer": "referred", "rely": "relied"}
+_PAST |= {"seek": "sought"}
+
+RULING = re.compile(
+    r"\b(?:(?:been|be|was|is|finds?) (?:an?|no) (?:\w+ )?(?:violation|breach)|manifestly ill.founded"
+    r"|be (?:\w+ )?(?:rejected|dismissed|declared|struck|upheld|joined|awarded|reserved)|no separate issue"
+    r"|dismisses|rejects|upholds|awards|declares|joins|allows (?:it|th\w+ claims?)|to (?:award|strike|join)"
+    r"|(?:no|an|any) (?:award|causal link)|sufficient just satisfaction|ready for decision"
+    r"|(?:sustained|suffered) (?:\w+ )?non.pecuniary"
+    r"|(?:not (?:\w+ it )?|un)necessary to (?:examine|consider|rule)|no need to (?:examine|give))\b"
+)
+"""How the Court disposes of an objection, a complaint or a claim."""
 
 NEGATION = re.compile(
     r"\b(?:not?|never|none|neither|nor|nothing|cannot|\w+n['’]t|without|hardly|absence|unable"

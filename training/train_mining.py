@@ -3,8 +3,9 @@
 KPA_DATA_DIR=... python -m training.train_mining      (docs/judgments.md says what the folder holds)
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from benchmarks import mining as gold
 from kpa_lib.runtime.linear import BUCKETS, Bags
 from kpa_lib.sources.datasets import echr_corpus
 from kpa_lib.sources.judgments import mining, speakers
+from kpa_lib.sources.judgments.alignment import letters, locate
+from kpa_lib.sources.judgments.cues import Cue, cues
 from kpa_lib.sources.judgments.formats import text_paragraphs
 from kpa_lib.sources.judgments.sections import LAW, OPINION, find_sections
 from kpa_lib.sources.judgments.structure import Sentence, parse
@@ -43,16 +46,16 @@ def load_cases() -> tuple[list[Case], list[Case]]:
         if gold.is_report(j)
         for s in parse(find_sections(text_paragraphs(j["text"])))
     ]
-    unseen = {gold.letters(text)[:80] for text in report}
+    unseen = {letters(text)[:80] for text in report}
     val = [gold.tagged_case(path)[1] for path in (folder / "val/agent").glob("*.csv")]
 
     def case(sentences: list[Sentence], labels: list[Counter]) -> Case:
         pairs = zip(sentences, labels, strict=True)
-        return Case(sentences, [Counter() if gold.letters(s.text)[:80] in unseen else c for s, c in pairs])
+        return Case(sentences, [Counter() if letters(s.text)[:80] in unseen else c for s, c in pairs])
 
     corpus, tagged = [], []
     for judgment in echr_corpus():
-        whole = gold.letters(judgment["text"])
+        whole = letters(judgment["text"])
         if not gold.is_report(judgment) and not any(text[len(text) // 2 :][:600] in whole for text in val):
             sentences = parse(find_sections(text_paragraphs(judgment["text"])))
             corpus.append(case(sentences, _clause_labels(judgment, sentences)))
@@ -75,9 +78,9 @@ def load_cases() -> tuple[list[Case], list[Case]]:
 
 
 def _clause_labels(judgment: dict[str, Any], sentences: list[Sentence]) -> list[Counter]:
-    whole = gold.letters(judgment["text"])
+    whole = letters(judgment["text"])
     owner = np.full(len(whole) + 1, len(sentences))
-    for row, span in enumerate(gold.locate([sentence.text for sentence in sentences], whole)):
+    for row, span in enumerate(locate([sentence.text for sentence in sentences], whole)):
         owner[span] = row
     labels: list[Counter] = [Counter() for _ in range(len(sentences) + 1)]
     for span, argued in gold.clauses(judgment):
@@ -122,7 +125,9 @@ def flat(cases: list[Case]) -> list[Counter]:
     return [counts for case in cases for counts in case.labels]
 
 
-def train_arguments(corpus: list[Case], tagged: list[Case]) -> dict[str, np.ndarray]:
+def train_arguments(
+    corpus: list[Case], tagged: list[Case], speaker_words: np.ndarray
+) -> dict[str, np.ndarray]:
     """For the law, a word model from each corpus and a model of context. For the rest, one of style."""
     tagged = [
         Case(s, [Counter([c.most_common(1)[0][0] != "O"] if c else []) for c in cs]) for s, cs in tagged
@@ -138,16 +143,16 @@ def train_arguments(corpus: list[Case], tagged: list[Case]) -> dict[str, np.ndar
     )
     style = fit(matrix([mining.style_words(case.sentences) for case in tagged]), flat(tagged), 1)
     opinions = [part for case in corpus if (part := case.only(OPINION)).sentences]
-    held_out = zip(law, out_of_fold(law_context, law, 0.1), strict=True)
-    logits = [found[:, 0] + mining.submission_bonus(case.sentences) for case, found in held_out]
+    logits = [found[:, 0] for found in out_of_fold(law_context, law, 0.1)]
     logits += [mining.style_logits(case.sentences, style) for case in opinions]
-    _print_f1("Arguments", logits, law + opinions, corpus)
-    _print_f1(
-        "Arguments by style alone, with no headings",
-        [mining.style_logits(c.sentences, style) for c in corpus],
-        corpus,
-        corpus,
-    )
+    speaking = [
+        speaker
+        for whole, case, words in zip(corpus, law, bags, strict=True)
+        for speaker in speakers.decode(case.sentences, cues(whole.sentences), words.times(speaker_words))
+    ]
+    _print_f1("Arguments", logits, law + opinions, corpus, speaking)
+    by_style = [mining.style_logits(case.sentences, style) for case in corpus]
+    _print_f1("Arguments by style alone, with no headings", by_style, corpus, corpus)
     return {
         "law_words": np.hstack([fit(matrix(bags), flat(law), 3), borrowed]),
         "law_context": fit(law_context, flat(law), 0.1)[:, 0],
@@ -155,12 +160,13 @@ def train_arguments(corpus: list[Case], tagged: list[Case]) -> dict[str, np.ndar
     }
 
 
-def _print_f1(name: str, logits: list[np.ndarray], scored: list[Case], whole: list[Case]) -> None:
-    scores, argued = (
-        1 / (1 + np.exp(-np.concatenate(list(map(np.ravel, logits))))),
-        sum(c[True] for c in flat(whole)),
-    )
-    scores *= [mining.can_argue(sentence) for case in scored for sentence in case.sentences]
+def _print_f1(
+    name: str, logits: list[np.ndarray], scored: list[Case], whole: list[Case], speaking: Sequence[str] = ()
+) -> None:
+    """`speaking` holds the speakers of the first sentences. The others have none."""
+    sentences = [sentence for case in scored for sentence in case.sentences]
+    by_model, argued = 1 / (1 + np.exp(-np.concatenate(logits))), sum(c[True] for c in flat(whole))
+    scores = np.array(list(map(mining.score, sentences, chain(speaking, repeat(None)), by_model)))
     counts = np.array([(c[True], c.total()) for c in flat(scored)])
     found = {threshold: counts[scores >= threshold].sum(axis=0) for threshold in (0.3, 0.4, 0.5, 0.6)}
     print(
@@ -168,28 +174,49 @@ def _print_f1(name: str, logits: list[np.ndarray], scored: list[Case], whole: li
     )
 
 
-def train_speakers(tagged: list[Case]) -> dict[str, np.ndarray]:
-    """A word model, then a model of its context."""
-    cases = [
-        Case(
-            sentences,
-            [Counter({i: c[name] for i, name in enumerate(speakers.SPEAKERS) if c[name]}) for c in labels],
-        )
-        for sentences, labels in (case.only(LAW) for case in tagged)
-    ]
-    words, labels = matrix([speakers.speaker_words(case.sentences) for case in cases]), flat(cases)
-    by_words = out_of_fold(words, cases, 10)
-    context = np.vstack(
-        [speakers.speaker_context(c.sentences, w) for c, w in zip(cases, by_words, strict=True)]
-    )
-    for name, logits in (("words", by_words), ("context", out_of_fold(context, cases, 1))):
-        right = sum(c[best] for c, best in zip(labels, np.vstack(logits).argmax(axis=1), strict=True))
-        print(f"Speakers by {name}, accuracy: {right / sum(c.total() for c in labels):.3f}")
-    return {"speaker_words": fit(words, labels, 10), "speaker_context": fit(context, labels, 1)}
+def train_speakers(tagged: list[Case]) -> np.ndarray:
+    """The word model. Its scores are those of the whole decoder, on the tagged tokens."""
+    law, law_cues = [case.only(LAW) for case in tagged], [cues(case.sentences) for case in tagged]
+    cases = list(map(_with_speaker_labels, law, law_cues))
+    words = matrix([mining.law_words(case.sentences) for case in cases])
+    logits, tags = out_of_fold(words, cases, 10), flat(law)
+    total = sum(tags, Counter())
+    del total["O"]
+    found = {
+        "words alone": speakers.CLASSES[np.vstack(logits).argmax(axis=1)],
+        "frames carried forward": chain(*(gold.carried_frames(s.text for s in c.sentences) for c in law)),
+        "cues and words": chain(*map(speakers.decode, (case.sentences for case in law), law_cues, logits)),
+        "frames, and the tags elsewhere": [
+            cue.frame or max(speakers.CLASSES, key=counts.__getitem__)
+            for cue, counts in zip(chain(*law_cues), tags, strict=True)
+        ],
+    }
+    for name, speaking in found.items():
+        right: Counter = Counter()
+        for speaker, counts in zip(speaking, tags, strict=True):
+            right[speaker] += counts[speaker]
+        recalls = {speaker: round(right[speaker] / count, 3) for speaker, count in total.items()}
+        print(f"Speakers by {name}, accuracy: {right.total() / total.total():.3f}, recall: {recalls}")
+    return fit(words, flat(cases), 10)
+
+
+def _with_speaker_labels(law: Case, law_cues: list[Cue]) -> Case:
+    """Just satisfaction is seldom tagged. An untagged sentence takes its frame, or its block's only one."""
+    frames = defaultdict(set)
+    for sentence, cue in zip(law.sentences, law_cues, strict=True):
+        frames[sentence.block] |= {cue.frame} - {""}
+    labels = []
+    for sentence, counts, cue in zip(*law, law_cues, strict=True):
+        framed = {cue.frame} if cue.frame else frames[sentence.block]
+        if len(framed) == 1 and counts.keys() <= {"O"}:
+            counts = Counter(dict.fromkeys(framed, len(sentence.text.split())))
+        labels.append(Counter({i: counts[name] for i, name in enumerate(speakers.CLASSES) if counts[name]}))
+    return Case(law.sentences, labels)
 
 
 if __name__ == "__main__":
     corpus, tagged = load_cases()
     print(f"Training on {len(corpus)} and {len(tagged)} judgments")
-    arrays = train_arguments(corpus, tagged) | train_speakers(tagged)
+    speaker_words = train_speakers(tagged)
+    arrays = train_arguments(corpus, tagged, speaker_words) | {"speaker_words": speaker_words}
     np.savez_compressed(mining.WEIGHTS, **{name: array.astype(np.float16) for name, array in arrays.items()})

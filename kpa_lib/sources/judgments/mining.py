@@ -1,6 +1,7 @@
 """Scores how likely each sentence is to argue: first by its words, then by its place and its neighbours."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,20 +9,21 @@ from kpa_lib.runtime import linear
 from kpa_lib.runtime.linear import Bags, bags, run_means, runs, shifted, terms, tokens
 from kpa_lib.sources.judgments.sections import BODY, LAW, OPINION
 from kpa_lib.sources.judgments.structure import Sentence
-from kpa_lib.vocabulary import ARGUING, inflected
+from kpa_lib.vocabulary import ARGUING, DISPUTING, PLEADING, RULING, STATING, inflected
 
 WEIGHTS = linear.WEIGHTS_FOLDER / "mining.npz"  # The speaker model is there too.
 THRESHOLD = 0.4  # The least score of a premise. training/train_mining.py prints the F1 of each threshold.
-_SUBMISSION_BONUS = 1.2  # Added to the logits of a paragraph that reports a party's submission.
 _STYLE_WINDOW = 5  # Style logits are averaged over this many sentences on each side.
 _TYPICAL_LENGTH, _LENGTH_CAP = 150, 300  # Scale and cap of the length feature. Retrain after a change.
 # Prose has a few lower-case words, which are either a fair share of its words or many outright.
 _FEW_WORDS, _FAIR_SHARE, _MANY_WORDS = 3, 1 / 3, 12
 _AWARD = re.compile(r"(?i)application of articles? (?:41|50)|just satisfaction|costs|damage|default interest")
 _SUBMISSIONS_HEADING = re.compile(r"(?i)submissions|arguments|^the (?:applicants?|government)$")
-_SUBMISSION_OPENING = re.compile(
-    r"(?:[^,]{,80}, )?(?:[Tt]he [\w -]{,20}(?:applicants?|Government|interveners?)|[Hh]e|[Ss]he|[Tt]hey) "
-    rf"(?:\w+ )?(?:{inflected(ARGUING)})\b.{{,60}} ?that "
+_SUBMITS = re.compile(rf"\b(?:{inflected(ARGUING + STATING + DISPUTING)}|that|because)\b")
+_PLEADS = re.compile(rf" (?:{inflected(ARGUING + STATING + DISPUTING + PLEADING)})\b")
+_STUB = re.compile(  # Only names a provision, or introduces its text.
+    r"(?=.*:$).*(?:\b(?:reads?|provide[sd]?|worded|states?)\b[^.]{,60}|as follows):$"
+    r"|(?:[\w,]+ ){1,6}(?:rel\w+ on|invoke[sd]?),? (?:\w+ ){,3}Articles? (?:(?!ing )[^;]){,120}$"
 )
 _STYLE_WORDS = frozenset(
     """
@@ -40,38 +42,40 @@ _STYLE_WORDS = frozenset(
 )
 
 
-def argument_scores(sentences: list[Sentence]) -> np.ndarray:
+def argument_scores(sentences: list[Sentence], speakers: list[str | None]) -> np.ndarray:
     """From 0 to 1. The facts, the procedure, the operative provisions, quotations and citations get 0."""
     logits, model = np.full(len(sentences), -np.inf), linear.load_weights(WEIGHTS, np.float32)
-    for section in (LAW, OPINION, BODY):
+    for section in {LAW, OPINION, BODY} & {sentence.section for sentence in sentences}:
         rows = [row for row, sentence in enumerate(sentences) if sentence.section == section]
-        if not rows:
-            continue
         part = [sentences[row] for row in rows]
         if section == LAW:
             logits[rows] = law_context(part, law_words(part).times(model["law_words"])) @ model["law_context"]
-            logits[rows] += submission_bonus(part)
         else:
             logits[rows] = style_logits(part, model["style_words"])
-    return np.array([can_argue(sentence) for sentence in sentences]) / (1 + np.exp(-logits))
+    return np.array(list(map(score, sentences, speakers, 1 / (1 + np.exp(-logits)))))
 
 
-def can_argue(sentence: Sentence) -> bool:
-    """False for a block quotation and for a bare citation, which is mostly names and numbers."""
-    lower, spaces = len(re.findall(r" [a-z]{2,}\b", sentence.text)), sentence.text.count(" ")
+def score(sentence: Sentence, speaker: str | None, by_model: float) -> float:
+    """A party's submission and the Court's ruling are premises, though the ECHR corpus marks only some."""
+    text, is_party = sentence.text, speaker in ("applicant", "government", "third_party")
+    if not by_model or sentence.quoted or re.match(r"\(?(?:See|Cf|Id|Ibid)\b", text):
+        return 0
+    if sentence.section == LAW and _STUB.match(text) and not _SUBMITS.search(text):
+        return 0
+    lower, spaces = len(re.findall(r" [a-z]{2,}\b", text)), text.count(" ")
     is_prose = lower >= _FEW_WORDS and (lower > _FAIR_SHARE * spaces or lower > _MANY_WORDS)
-    return is_prose and not sentence.quoted and not re.match(r"\(?(?:See|Cf|Id|Ibid)\b", sentence.text)
-
-
-def submission_bonus(sentences: list[Sentence]) -> np.ndarray:
-    """The ECHR corpus leaves many of the parties' submissions unmarked, but users compare the parties."""
-    openings = (s for s in sentences if _SUBMISSION_OPENING.match(s.text))
-    submissions = {s.block for s in openings if not any(map(_AWARD.search, s.headings))}
-    return np.array([_SUBMISSION_BONUS * (sentence.block in submissions) for sentence in sentences])
+    if is_party and (is_prose or _PLEADS.search(text)) or speaker == "court" and RULING.search(text):
+        return THRESHOLD + (1 - THRESHOLD) * by_model
+    return is_prose * by_model
 
 
 def law_words(sentences: list[Sentence]) -> Bags:
-    return bags(terms(tokens(sentence.model_text)) for sentence in sentences)
+    return _words(tuple(sentence.model_text for sentence in sentences))
+
+
+@lru_cache(maxsize=1)  # The speaker model reads the same words just before.
+def _words(texts: tuple[str, ...]) -> Bags:
+    return bags(terms(tokens(text)) for text in texts)
 
 
 def style_words(sentences: list[Sentence]) -> Bags:
@@ -100,7 +104,7 @@ def law_context(sentences: list[Sentence], by_words: np.ndarray) -> np.ndarray:
         np.ones(len(sentences)),
         [s.text.endswith(":") for s in sentences],
         [np.log(min(len(s.text), _LENGTH_CAP) / _TYPICAL_LENGTH) for s in sentences],
-        [any(map(_AWARD.search, s.headings)) for s in sentences],
+        np.array([any(map(_AWARD.search, sentences[row].headings)) for row in np.unique(opening)])[part],
         [any(map(_SUBMISSIONS_HEADING.search, s.headings[-2:])) for s in sentences],
         np.log(np.bincount(block)[block]),
         block != shifted(block, -1),

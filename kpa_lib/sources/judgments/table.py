@@ -27,7 +27,7 @@ def sentence_table(name: str, sections: list[Section]) -> pd.DataFrame:
         "section": [sentence.section for sentence in sentences],
         "speaker": who,
         "article": [complaint.article for complaint in complaints],
-        "argument_score": argument_scores(sentences).round(3),
+        "argument_score": argument_scores(sentences, who).round(3),
         "position": positions,
         "complaint": [complaint.name for complaint in complaints],
         "outcome": [complaint.outcome for complaint in complaints],
