@@ -62,7 +62,7 @@ def premise_checks(labels: dict[str, Any], text: str, table: pd.DataFrame) -> It
         return labels[kind][place - 1][1:] if place else [None, None]
 
     for row, span in zip(table.itertuples(), locate(table["text"], letters(text)), strict=True):
-        if row.argument_score < 0.4 or not span.stop:
+        if not row.is_premise or not span.stop:
             continue
         at = (span.start + span.stop) // 2
         if opinion := in_force("opinions", at)[0]:

@@ -7,7 +7,7 @@ import ast
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -109,12 +109,14 @@ def _read(text: str) -> Any:
         return kpa.read_judgments(folder, all_sentences=True)
 
 
-def argument_f1(baseline: bool = False) -> tuple[float, float, float]:
+def argument_f1(
+    choose: Callable[[Any], Any] = lambda table: table["argument_score"] >= THRESHOLD,
+) -> tuple[float, float, float]:
+    """Of the sentences that `choose` marks in each table: by default, those that the model scores high."""
     outcomes: Counter = Counter()
     for judgment in filter(is_report, echr_corpus()):
         table = _read(judgment["text"])
-        chosen = (table["section"] == "law").cummax() if baseline else table["argument_score"] >= THRESHOLD
-        outcomes += clause_outcomes(judgment, table["text"], chosen)
+        outcomes += clause_outcomes(judgment, table["text"], choose(table))
     return precision_recall_f1(outcomes)
 
 
@@ -153,8 +155,8 @@ def argued_share() -> float:
     returned = sum(
         counts.total() - counts["O"]
         for table, tags, _ in _validation_cases()
-        for score, counts in zip(table["argument_score"], tags, strict=True)
-        if score >= THRESHOLD
+        for is_premise, counts in zip(table["is_premise"], tags, strict=True)
+        if is_premise
     )
     return returned / sum(argued.total() for *_, argued in _validation_cases())
 
@@ -166,8 +168,16 @@ def format_agreement(first: Path, second: Path) -> float:
 
 
 if __name__ == "__main__":
-    print("Finding arguments: precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(*argument_f1()))
-    print(f"  every sentence after THE LAW: F1 {argument_f1(baseline=True)[2]:.3f}")
+    for name, choose in {
+        "the premises returned": lambda table: table["is_premise"],
+        "those that the model scores high": lambda table: table["argument_score"] >= THRESHOLD,
+        "every sentence after THE LAW": lambda table: (table["section"] == "law").cummax(),
+    }.items():
+        print(
+            "Finding arguments, {}: precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(
+                name, *argument_f1(choose)
+            )
+        )
     right, total = speaker_outcomes()
     print(f"Who argues: accuracy {right.total() / total.total():.3f} on {total.total():,} tokens")
     for speaker, count in total.most_common():

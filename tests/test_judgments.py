@@ -58,7 +58,8 @@ def test_premises_carry_their_place_and_speaker(halvern):
 def test_all_sentences_shows_what_was_left_out(halvern):
     everything = kpa.read_judgments(HALVERN, all_sentences=True)
     assert row(everything, "was born").section == "facts"
-    assert everything[everything["argument_score"] >= 0.4].reset_index(drop=True).equals(halvern)
+    assert everything.loc[everything["is_premise"], list(halvern)].reset_index(drop=True).equals(halvern)
+    assert everything.loc[everything["argument_score"] >= 0.4, "is_premise"].all()
     assert all(text in " ".join(" ".join(LINES).split()) for text in everything["text"])
     assert set(everything["paragraph"].dropna()) == set(range(1, 40))
 
@@ -195,7 +196,7 @@ def test_workers_give_the_same_table():
 def test_downloaded_judgments(data_dir):
     files = (data_dir / "documents").iterdir()
     table = pd.concat([kpa.read_judgments(path, all_sentences=True) for path in files], ignore_index=True)
-    premises = table[table["argument_score"] >= 0.4]
+    premises = table[table["is_premise"]]
     assert premises.groupby("document").size().between(25, 450).sum() == 7
     assert not premises["text"].str.contains("RUSSIA JUDGMENT|Cite as:|HUDOC|———").any()
     assert premises.loc[premises["section"] == "body", "speaker"].isna().all()
@@ -223,6 +224,18 @@ def test_measured_quality_holds(data_dir, monkeypatch):
     right, total = mining.speaker_outcomes()
     assert right.total() / total.total() >= 0.93
     assert mining.argument_f1()[2] >= 0.78
+    assert mining.argument_f1(lambda table: table["is_premise"])[2] >= 0.73
+    assert mining.argued_share() >= 0.95
+
+
+def test_cases_are_read_as_well_as_measured(data_dir, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[1])
+    from benchmarks import cases
+
+    scores = {name: score for name, (score, _) in cases.scores().items()}
+    assert min(scores[name] for name in ("case", "application_no", "date", "state", "speaker")) >= 0.98
+    assert scores["F1 of violations and non-violations"] >= 0.95
+    assert min(scores["article"], scores["outcome"]) >= 0.94
 
 
 def test_a_party_that_argues_in_the_present_tense_is_the_speaker(tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from kpa_lib.claims import claims
-from kpa_lib.sources.judgments.mining import THRESHOLD, argument_scores
+from kpa_lib.sources.judgments.mining import argument_scores, is_premise
 from kpa_lib.sources.judgments.sections import find_sections
 from kpa_lib.sources.judgments.speakers import speakers
 from kpa_lib.sources.judgments.structure import parse
@@ -23,8 +23,8 @@ def read(*blocks, ending=ENDING):
     """For each sentence of the law, its speaker and whether it is a premise."""
     sentences = parse(find_sections([*OPENING, *blocks, *ending]))
     speaking = speakers(sentences)
-    rows = zip(sentences, speaking, argument_scores(sentences, speaking), strict=True)
-    return [(speaker, score >= THRESHOLD) for sentence, speaker, score in rows if sentence.section == "law"]
+    rows = zip(sentences, speaking, argument_scores(sentences), strict=True)
+    return [(row[1], is_premise(*row)) for row in rows if row[0].section == "law"]
 
 
 def who(*blocks, **options):
@@ -139,7 +139,7 @@ def test_submissions_and_rulings_are_premises():
         "The Court awards EUR 6,000.",
         "It rejects the remainder of the claim.",
     )
-    assert [is_premise for _, is_premise in found] == [True] * 10
+    assert [kept for _, kept in found] == [True] * 10
 
 
 def test_stubs_quotations_and_citations_are_not_premises():
@@ -149,7 +149,7 @@ def test_stubs_quotations_and_citations_are_not_premises():
         "She also invoked Article 13 of the Convention.",
         "See Venn v. Norland, no. 1/30, § 4, where there has been a violation.",
     )
-    assert [is_premise for _, is_premise in found] == [True, False, False, False, False]
+    assert [kept for _, kept in found] == [True, False, False, False, False]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ KPA_DATA_DIR=... python -m training.train_mining      (docs/judgments.md says wh
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -125,9 +125,7 @@ def flat(cases: list[Case]) -> list[Counter]:
     return [counts for case in cases for counts in case.labels]
 
 
-def train_arguments(
-    corpus: list[Case], tagged: list[Case], speaker_words: np.ndarray
-) -> dict[str, np.ndarray]:
+def train_arguments(corpus: list[Case], tagged: list[Case]) -> dict[str, np.ndarray]:
     """For the law, a word model from each corpus and a model of context. For the rest, one of style."""
     tagged = [
         Case(s, [Counter([c.most_common(1)[0][0] != "O"] if c else []) for c in cs]) for s, cs in tagged
@@ -145,12 +143,7 @@ def train_arguments(
     opinions = [part for case in corpus if (part := case.only(OPINION)).sentences]
     logits = [found[:, 0] for found in out_of_fold(law_context, law, 0.1)]
     logits += [mining.style_logits(case.sentences, style) for case in opinions]
-    speaking = [
-        speaker
-        for whole, case, words in zip(corpus, law, bags, strict=True)
-        for speaker in speakers.decode(case.sentences, cues(whole.sentences), words.times(speaker_words))
-    ]
-    _print_f1("Arguments", logits, law + opinions, corpus, speaking)
+    _print_f1("Arguments", logits, law + opinions, corpus)
     by_style = [mining.style_logits(case.sentences, style) for case in corpus]
     _print_f1("Arguments by style alone, with no headings", by_style, corpus, corpus)
     return {
@@ -160,13 +153,10 @@ def train_arguments(
     }
 
 
-def _print_f1(
-    name: str, logits: list[np.ndarray], scored: list[Case], whole: list[Case], speaking: Sequence[str] = ()
-) -> None:
-    """`speaking` holds the speakers of the first sentences. The others have none."""
+def _print_f1(name: str, logits: list[np.ndarray], scored: list[Case], whole: list[Case]) -> None:
     sentences = [sentence for case in scored for sentence in case.sentences]
     by_model, argued = 1 / (1 + np.exp(-np.concatenate(logits))), sum(c[True] for c in flat(whole))
-    scores = np.array(list(map(mining.score, sentences, chain(speaking, repeat(None)), by_model)))
+    scores = by_model.ravel() * list(map(mining.can_argue, sentences))
     counts = np.array([(c[True], c.total()) for c in flat(scored)])
     found = {threshold: counts[scores >= threshold].sum(axis=0) for threshold in (0.3, 0.4, 0.5, 0.6)}
     print(
@@ -217,6 +207,5 @@ def _with_speaker_labels(law: Case, law_cues: list[Cue]) -> Case:
 if __name__ == "__main__":
     corpus, tagged = load_cases()
     print(f"Training on {len(corpus)} and {len(tagged)} judgments")
-    speaker_words = train_speakers(tagged)
-    arrays = train_arguments(corpus, tagged, speaker_words) | {"speaker_words": speaker_words}
+    arrays = train_arguments(corpus, tagged) | {"speaker_words": train_speakers(tagged)}
     np.savez_compressed(mining.WEIGHTS, **{name: array.astype(np.float16) for name, array in arrays.items()})

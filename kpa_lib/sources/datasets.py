@@ -67,7 +67,7 @@ def _echr_premises(judgment: dict[str, Any]) -> pd.DataFrame:
     sentences = sentence_table(name, find_sections(text_paragraphs(whole)))
     ends = np.maximum.accumulate([span.stop for span in locate(sentences["text"], letters(whole))])
     holding = sentences.iloc[np.searchsorted(ends, middles).clip(max=len(ends) - 1)].reset_index(drop=True)
-    return table.join(holding.drop(columns=["argument_score", *table], errors="ignore"))
+    return table.join(holding.drop(columns=["argument_score", "is_premise", *table], errors="ignore"))
 
 
 def echr_corpus() -> list[dict[str, Any]]:

@@ -22,7 +22,7 @@ _FRAME = re.compile(
     rf"|(?P<reports>{inflected(REPORTING + PLEADING)}|ma[dk]es? no|dr[ae]ws?|left (?:it|the matter))"
     r"|[a-z]+)\b(?P<that>[^;]{,40}\bthat\b)?"
 )
-_INSERTION = re.compile(r' \([^()]*\)| “[^“”]*”| "[^"]*"')
+_INSERTION = re.compile(r'^[Ww]hereas,? | \([^()]*\)| “[^“”]*”| "[^"]*"')  # Frames are read without these.
 _REPORTED = re.compile(r"[“\":;]|(?:ed|s|out) that,")  # No frame starts after this.
 _LEAD = re.compile(  # A frame opens its sentence, or follows a comma or an opening phrase.
     rf"(?<!that), |^(?:(?i:{ADVERBS})|(?:In|On|At|As \w+|For|By|Before|With) (?:(?!that the|which)[^,])"
@@ -45,6 +45,7 @@ _INTERVENTION = re.compile(
     r"leave\b.{,80} to (?:intervene|\w+ written)|hird.part(?:y|ies) (?:comm|interv|subm|obs)"
     r"|as (?:a )?third.part|The third.part|Article 36\b|right to intervene|amic(?:us|i) curiae"
 )
+_TITLE, _TITLE_REACH = re.compile(r"In the (?:case of )?(.{,100}?) (?:v\.|[Cc]ase)"), 10_000
 _RESPONDENT = re.compile(r"Governments? (?:\(.the [\w ]{,30}Government|were represented)")
 _NAME_WORD = re.compile(
     r"\b(?!(?:The|They|These|He|She|It|In|Both|Court|Governments?|President|Chamber|Grand|Section|Article"
@@ -66,6 +67,7 @@ def cues(sentences: list[Sentence]) -> list[Cue]:
     leave = " ".join(re.split("(?:ed|s) that ", text)[0] for text in filter(_INTERVENTION.search, texts))
     interveners = set(_NAME_WORD.findall(leave))
     respondents = set(_NAME_WORD.findall(" ".join(filter(_RESPONDENT.search, texts))))
+    applicants = set(_NAME_WORD.findall(" ".join(_TITLE.findall(" ".join(texts)[:_TITLE_REACH])[:1])))
 
     @cache
     def named(name: str) -> str:
@@ -75,17 +77,24 @@ def cues(sentences: list[Sentence]) -> list[Cue]:
         if words and re.search(r"Government$|^(?:[Tt]he )?Governments? of", name):
             is_other = words & interveners or interveners and respondents and name.endswith("Government")
             return "third_party" if is_other and not words & respondents else "government"
+        if name.rpartition(" ")[2] in applicants - {"Others"}:
+            return "applicant"
         is_name = not re.search(r"\b(?!(?:of|for|on|and|the|de)\b)[a-z]{2}|Court$", name)
         return "third_party" if is_name and 2 * len(words & interveners) > len(words) else ""
 
     headed = cache(lambda headings: _heading_speaker(headings, named))
-    found, court_block = [], None
+    found, court_block, lapsed = [], None, None
     for sentence in (sentence for sentence in sentences if sentence.section == LAW):
         text = "" if sentence.quoted else _INSERTION.sub("", sentence.model_text[:_REACH])
         if headed(sentence.headings) == "third_party" and "Government" in sentence.headings[-1]:
             text = re.sub(r"he (?:[A-Z]\w+ )?Government", "he intervener", text)  # An intervening State.
-        found.append(_cue(text, headed(sentence.headings), sentence.block == court_block, named))
-        court_block = sentence.block if found[-1].frame == "court" else court_block
+        heading = "" if sentence.headings == lapsed else headed(sentence.headings)
+        found.append(_cue(text, heading, sentence.block == court_block, named))
+        if found[-1].frame == "court":  # Under another speaker's heading, the Court's own must be missing.
+            court_block, lapsed = (
+                sentence.block,
+                sentence.headings if heading not in ("", "court") else lapsed,
+            )
     return found
 
 

@@ -9,18 +9,19 @@ from kpa_lib.runtime import linear
 from kpa_lib.runtime.linear import Bags, bags, run_means, runs, shifted, terms, tokens
 from kpa_lib.sources.judgments.sections import BODY, LAW, OPINION
 from kpa_lib.sources.judgments.structure import Sentence
-from kpa_lib.vocabulary import ARGUING, DISPUTING, PLEADING, RULING, STATING, inflected
+from kpa_lib.vocabulary import ARGUING, DECIDING, DISPUTING, PLEADING, RULING, STATING, inflected, present
 
 WEIGHTS = linear.WEIGHTS_FOLDER / "mining.npz"  # The speaker model is there too.
-THRESHOLD = 0.4  # The least score of a premise. training/train_mining.py prints the F1 of each threshold.
+THRESHOLD = 0.4  # A score that makes a premise. training/train_mining.py prints the F1 of each threshold.
 _STYLE_WINDOW = 5  # Style logits are averaged over this many sentences on each side.
 _TYPICAL_LENGTH, _LENGTH_CAP = 150, 300  # Scale and cap of the length feature. Retrain after a change.
 # Prose has a few lower-case words, which are either a fair share of its words or many outright.
 _FEW_WORDS, _FAIR_SHARE, _MANY_WORDS = 3, 1 / 3, 12
 _AWARD = re.compile(r"(?i)application of articles? (?:41|50)|just satisfaction|costs|damage|default interest")
 _SUBMISSIONS_HEADING = re.compile(r"(?i)submissions|arguments|^the (?:applicants?|government)$")
-_SUBMITS = re.compile(rf"\b(?:{inflected(ARGUING + STATING + DISPUTING)}|that|because)\b")
+_SUBMITS = re.compile(rf"\b(?:{inflected(ARGUING + STATING + DISPUTING)}|that|because)\b(?!:)")
 _PLEADS = re.compile(rf" (?:{inflected(ARGUING + STATING + DISPUTING + PLEADING)})\b")
+_FINDS = re.compile(rf"The Court (?:\w+ )?(?:{present(DECIDING)}) that ")
 _STUB = re.compile(  # Only names a provision, or introduces its text.
     r"(?=.*:$).*(?:\b(?:reads?|provide[sd]?|worded|states?)\b[^.]{,60}|as follows):$"
     r"|(?:[\w,]+ ){1,6}(?:rel\w+ on|invoke[sd]?),? (?:\w+ ){,3}Articles? (?:(?!ing )[^;]){,120}$"
@@ -42,7 +43,7 @@ _STYLE_WORDS = frozenset(
 )
 
 
-def argument_scores(sentences: list[Sentence], speakers: list[str | None]) -> np.ndarray:
+def argument_scores(sentences: list[Sentence]) -> np.ndarray:
     """From 0 to 1. The facts, the procedure, the operative provisions, quotations and citations get 0."""
     logits, model = np.full(len(sentences), -np.inf), linear.load_weights(WEIGHTS, np.float32)
     for section in {LAW, OPINION, BODY} & {sentence.section for sentence in sentences}:
@@ -52,21 +53,31 @@ def argument_scores(sentences: list[Sentence], speakers: list[str | None]) -> np
             logits[rows] = law_context(part, law_words(part).times(model["law_words"])) @ model["law_context"]
         else:
             logits[rows] = style_logits(part, model["style_words"])
-    return np.array(list(map(score, sentences, speakers, 1 / (1 + np.exp(-logits)))))
+    return np.array([s.section in (LAW, OPINION, BODY) and can_argue(s) for s in sentences]) / (
+        1 + np.exp(-logits)
+    )
 
 
-def score(sentence: Sentence, speaker: str | None, by_model: float) -> float:
-    """A party's submission and the Court's ruling are premises, though the ECHR corpus marks only some."""
-    text, is_party = sentence.text, speaker in ("applicant", "government", "third_party")
-    if not by_model or sentence.quoted or re.match(r"\(?(?:See|Cf|Id|Ibid)\b", text):
-        return 0
-    if sentence.section == LAW and _STUB.match(text) and not _SUBMITS.search(text):
-        return 0
-    lower, spaces = len(re.findall(r" [a-z]{2,}\b", text)), text.count(" ")
+def can_argue(sentence: Sentence) -> bool:
+    """False also for a bare citation, which is mostly names and numbers."""
+    lower, spaces = len(re.findall(r" [a-z]{2,}\b", sentence.text)), sentence.text.count(" ")
     is_prose = lower >= _FEW_WORDS and (lower > _FAIR_SHARE * spaces or lower > _MANY_WORDS)
-    if is_party and (is_prose or _PLEADS.search(text)) or speaker == "court" and RULING.search(text):
-        return THRESHOLD + (1 - THRESHOLD) * by_model
-    return is_prose * by_model
+    return is_prose and not _is_reference(sentence)
+
+
+def is_premise(sentence: Sentence, speaker: str | None, score: float) -> bool:
+    """A party's submission and the Court's finding are premises at any score."""
+    if score >= THRESHOLD or sentence.section != LAW or _is_reference(sentence):
+        return score >= THRESHOLD
+    if speaker == "court":
+        return bool(RULING.search(sentence.text) or _FINDS.match(sentence.model_text))
+    return speaker != "earlier_body" and (can_argue(sentence) or bool(_PLEADS.search(sentence.text)))
+
+
+def _is_reference(sentence: Sentence) -> bool:
+    """A block quotation, a pointer to a source, or the words that only introduce a provision."""
+    is_stub = sentence.section == LAW and _STUB.match(sentence.text) and not _SUBMITS.search(sentence.text)
+    return bool(sentence.quoted or is_stub or re.match(r"\(?(?:See|Cf|Id|Ibid)\b", sentence.text))
 
 
 def law_words(sentences: list[Sentence]) -> Bags:

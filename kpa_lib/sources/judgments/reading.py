@@ -12,7 +12,6 @@ from kpa_lib.sources.judgments.copies import Fingerprint, find_copies, fingerpri
 from kpa_lib.sources.judgments.details import find_details
 from kpa_lib.sources.judgments.documents import Collection, Document, Source, collect
 from kpa_lib.sources.judgments.holdings import Holding, find_holdings
-from kpa_lib.sources.judgments.mining import THRESHOLD
 from kpa_lib.sources.judgments.sections import OPERATIVE, Section, find_sections
 from kpa_lib.sources.judgments.table import sentence_table
 from kpa_lib.sources.premises import make_room
@@ -45,7 +44,7 @@ def read_judgments(
         source: A Word, PDF, HTML or text file, a folder or a list of them. With `text`, a table of whole
             judgments: a JSON, JSON Lines or CSV file, or a DataFrame. Its other columns ride along.
         text: The table's column of judgments.
-        all_sentences: Add the sentences that scored too low to be premises.
+        all_sentences: Add the sentences that are no premises, and the column `is_premise`.
         skip_unreadable: Name the judgments that cannot be read in a warning, not in a `ValueError`.
         encoding: That of the text and HTML files, which is otherwise detected.
     """
@@ -69,7 +68,7 @@ def read_holdings(
 
 def _premises(name: str, sections: list[Section], all_sentences: bool) -> tuple[pd.DataFrame, str]:
     table = sentence_table(name, sections)
-    premises = table[table["argument_score"] >= THRESHOLD]
+    premises = table[table["is_premise"]].drop(columns="is_premise")
     doubt = "has no sentence that reads as an argument." if premises.empty else ""
     if len(table) >= _ENGLISH_SENTENCES and table["text"].str.contains(r"\b[Tt]he\b").mean() < _ENGLISH_SHARE:
         doubt = "does not seem to be in English, so its premises are unreliable."

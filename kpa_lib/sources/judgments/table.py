@@ -1,11 +1,12 @@
 """One judgment as a table of its sentences."""
 
+import numpy as np
 import pandas as pd
 
 from kpa_lib.sources.judgments.complaints import find_complaints
 from kpa_lib.sources.judgments.details import find_details
 from kpa_lib.sources.judgments.holdings import find_holdings
-from kpa_lib.sources.judgments.mining import argument_scores
+from kpa_lib.sources.judgments.mining import argument_scores, is_premise
 from kpa_lib.sources.judgments.sections import Section
 from kpa_lib.sources.judgments.speakers import speakers
 from kpa_lib.sources.judgments.structure import parse
@@ -18,6 +19,7 @@ def sentence_table(name: str, sections: list[Section]) -> pd.DataFrame:
         raise ValueError("it holds no sentences")
     who = speakers(sentences)
     complaints = find_complaints(sentences, who, find_holdings(sections))
+    scores = argument_scores(sentences).round(3)
     positions = range(1, len(sentences) + 1)
     columns = {
         "premise_id": [f"{name}:{position}" for position in positions],
@@ -27,13 +29,12 @@ def sentence_table(name: str, sections: list[Section]) -> pd.DataFrame:
         "section": [sentence.section for sentence in sentences],
         "speaker": who,
         "article": [complaint.article for complaint in complaints],
-        "argument_score": argument_scores(sentences, who).round(3),
+        "argument_score": scores,
         "position": positions,
         "complaint": [complaint.name for complaint in complaints],
         "outcome": [complaint.outcome for complaint in complaints],
         "opinion": [sentence.opinion for sentence in sentences],
         **{column: [value] * len(sentences) for column, value in find_details(sections)._asdict().items()},
     }
-    return pd.DataFrame(
-        {key: pd.Series(cells, dtype=JUDGMENT_TYPES.get(key, "str")) for key, cells in columns.items()}
-    )
+    typed = {key: pd.Series(cells, dtype=JUDGMENT_TYPES.get(key, "str")) for key, cells in columns.items()}
+    return pd.DataFrame(typed | {"is_premise": np.array(list(map(is_premise, sentences, who, scores)), bool)})
