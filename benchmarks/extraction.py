@@ -38,7 +38,7 @@ def score(path: str) -> None:
 
 
 def _analyses() -> dict[str, kpa.Analysis]:
-    premises = kpa.load_echr()
+    premises = kpa.load_echr()[["premise_id", "text", "document"]]  # As the corpus gives them.
     report = premises[premises["document"].map(split_of) == "report"]
     alone = {f"{method}, per judgment": kpa.analyze(report, method) for method in READ_BLIND}
     return alone | {f"{method}, pooled": kpa.analyze(premises, method, by=None) for method in READ_BLIND}

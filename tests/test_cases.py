@@ -165,6 +165,7 @@ def test_the_other_applications_are_found_in_the_appendix():
             "no separate issue arises under Article 13 as regards the complaint under Article 3",
             "13 not examined",
         ),
+        ("a separate examination of the complaint under Article 13 is not called for", "13 not examined"),
         ("it has no jurisdiction to consider the complaint under Article 2", "2 inadmissible"),
         ("the finding of a violation constitutes sufficient just satisfaction", ""),
         ("the respondent State must remedy the violation of Article 6", ""),
@@ -220,6 +221,17 @@ def test_opening_and_closing_formulas(opening, closing):
     ]
 
 
+def test_a_vote_may_stand_before_its_verb():
+    table = holdings(
+        "For these reasons, the Commission unanimously DECLARES INADMISSIBLE the complaint about the search "
+        "and by a majority DECLARES ADMISSIBLE the remainder."
+    )
+    assert cells(table, "outcome", "vote") == [
+        ["inadmissible", "unanimously"],
+        ["admissible", "by a majority"],
+    ]
+
+
 def test_a_judgment_without_findings_is_named():
     with pytest.warns(UserWarning, match="row 1 has no operative provisions"):
         assert kpa.read_holdings(as_table(REASONS), text="body").empty
@@ -239,7 +251,7 @@ def test_complaints_take_their_articles_and_outcomes():
         ],
         *[
             "III. ALLEGED VIOLATION OF ARTICLE 3 AS TO THE VAN",
-            "3. The van was not. It follows that this complaint must be rejected.",
+            "3. The van was not. It follows (see paragraph 2) that this complaint must be rejected.",
         ],
         *["IV. Alleged violation of Articles 14 and 8 of the Convention", "4. Both are invoked."],
         *[

@@ -71,17 +71,17 @@ def find_complaints(
 def _heads(law: list[Sentence], ruled: list[list[Finding]]) -> Iterator[_Head]:
     """Where no heading names a complaint, as in most decisions, the sentence that opens it does."""
     opened, is_closed, paragraph = _Head(), True, None
-    for _, members in groupby(zip(law, ruled, strict=True), lambda pair: pair[0].block):
-        block, found = zip(*members, strict=True)
-        first = block[0]
+    blocks = [list(run) for _, run in groupby(zip(law, ruled, strict=True), lambda pair: pair[0].block)]
+    for place, block in enumerate(blocks):
+        first = block[0][0]
         head = _from_headings(first.headings, first.main_heading)
-        if not head and not first.quoted and _COMPLAINS.match(first.text):
-            named = [g for s in block for g in grounds(s.text)]
-            named = list(filter(_is_right, named)) or named[:1] * bool(_NO_COMPLAINT.match(first.text))
-            is_numbered = first.by_commission and first.paragraph != paragraph
-            if is_closed or is_numbered or _NO_COMPLAINT.match(first.text):
-                opened, is_closed = _Head(first.text, tuple(dict.fromkeys(named)), first.text), False
-        outcomes = {finding.outcome for sentence in found for finding in sentence}
+        is_award = _NO_COMPLAINT.match(first.text)
+        is_next = is_closed or is_award or first.by_commission and first.paragraph != paragraph
+        if not head and is_next and not first.quoted and _COMPLAINS.match(first.text):
+            texts = (" ".join(sentence.text for sentence, _ in one) for one in blocks[place : place + 2])
+            named = ([g for g in grounds(text) if is_award or _is_right(g)] for text in texts)
+            opened, is_closed = _Head(first.text, tuple(next(filter(None, named), ())), first.text), False
+        outcomes = {finding.outcome for _, found in block for finding in found}
         is_closed |= bool(outcomes if first.by_commission else outcomes - {ADMISSIBLE})
         paragraph = first.paragraph
         yield from [head or opened] * len(block)
@@ -96,9 +96,13 @@ def _from_headings(headings: tuple[str, ...], main: str | None) -> _Head | None:
         if head is None:
             if named or re.search(r"(?i)complaints?\b", heading) or _NO_COMPLAINT.search(heading):
                 head = _Head(heading, tuple(grounds(heading)), heading)
-        elif named and (set(named) < set(head.grounds) or not (head.grounds or _OBJECTION.search(head.name))):
+        elif named and (set(named) < set(head.grounds) or _is_umbrella(head)):
             head = _Head(heading, named, head.main if head.grounds else heading)
     return head
+
+
+def _is_umbrella(head: _Head) -> bool:
+    return not (head.grounds or _OBJECTION.search(head.name) or _NO_COMPLAINT.search(head.name))
 
 
 def _is_right(ground: str) -> bool:
@@ -120,6 +124,8 @@ def _outcome(head: _Head, stated: list[Finding], holdings: list[Holding], shared
         return overall.pop()
     keys = set(map(_key, head.grounds))
     held = [holding.outcome for holding in holdings if holding.article and _key(holding.article) in keys]
+    if not head.name and not shared:  # The law is undivided.
+        held = [holding.outcome for holding in holdings]
     if head.grounds:
         possible = set(held)
     else:  # A finding on the merits that its own words name, or that no other complaint accounts for.

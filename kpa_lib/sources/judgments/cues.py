@@ -29,6 +29,11 @@ _LEAD = re.compile(  # A frame opens its sentence, or follows a comma or an open
     r"{,80}?(?<!\b(?:of|by|to|as))(?<!\band)) (?=the (?:appl|[GCD]))"
 )
 _PRESENT = re.compile(r" (?:(?![hw]?as$)\w+s|will|cannot|does not \w+|(?:takes|is of) the \w+)$")
+_DISPOSAL = re.compile(  # A paragraph that opens so is the Court's, though it does not name the Court.
+    r"(?=It follows that|Accordingly,|This (?:part of the application|complaint)|There has)"
+    r".{,80}?\b(?:(?:must|cannot) (?:\w+ )?be (?:rejected|declared)|is manifestly ill"
+    r"|been (?:a|no) violation)"
+)
 _PERSON = re.compile(r"(?:Mrs?|Ms|Miss|[Ss]he|[Hh]e)\b")
 _NARRATIVE = re.compile(r"(?i)(?:\w+, )?(?:[oi]n (?:\d+ )?(?:\w+ )?\d{4}|before the (?:domestic|national))")
 _CASE = r"(?:submissions?|arguments?|observations|comments|position|contentions?|views?)"
@@ -83,13 +88,16 @@ def cues(sentences: list[Sentence]) -> list[Cue]:
         return "third_party" if is_name and 2 * len(words & interveners) > len(words) else ""
 
     headed = cache(lambda headings: _heading_speaker(headings, named))
-    found, court_block, lapsed = [], None, None
+    found, block, court_block, lapsed = [], None, None, None
     for sentence in (sentence for sentence in sentences if sentence.section == LAW):
         text = "" if sentence.quoted else _INSERTION.sub("", sentence.model_text[:_REACH])
         if headed(sentence.headings) == "third_party" and "Government" in sentence.headings[-1]:
             text = re.sub(r"he (?:[A-Z]\w+ )?Government", "he intervener", text)  # An intervening State.
         heading = "" if sentence.headings == lapsed else headed(sentence.headings)
         found.append(_cue(text, heading, sentence.block == court_block, named))
+        if not (heading or found[-1].frame) and sentence.block != block and _DISPOSAL.match(text):
+            found[-1] = Cue(heading, "court", "court")
+        block = sentence.block
         if found[-1].frame == "court":  # Under another speaker's heading, the Court's own must be missing.
             court_block, lapsed = (
                 sentence.block,

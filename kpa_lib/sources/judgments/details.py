@@ -45,7 +45,7 @@ _DECISION_TITLE = re.compile(
 _ONE_STATE = re.compile(r"(?i)(bosnia|serbia|great britain) and (?=herzegovina|montenegro|northern)")
 _LOWER_CASE = frozenset(
     """v and the of former for joint partly partially concurring dissenting separate individual collective
-    opinion declaration statement dissent by joined approved with no nos""".split()  # noqa: SIM905
+    supplementary opinion declaration statement dissent by joined approved with no nos""".split()  # noqa: SIM905
 )
 _UNFINISHED_NAME = re.compile(r"(?i)(?:,|\b(?:opinion|of|by|judges?|and))$")
 _CONTINUED_NAME = re.compile(r"(?i)(?:of|and|joined|approved)\b")

@@ -63,12 +63,8 @@ class Outline:
             return label != "I." or self.last_letter != "H."
         if not label:
             return bool(_MAIN_TITLE.match(text) or _CAPITALS.match(text) and not _AMOUNT.fullmatch(text))
-        is_sibling = (
-            not self.main
-            or _style(label) == self.main_style
-            or label[0].isdigit()
-            and _MAIN_TITLE.match(text)
-        )
+        is_misnumbered = label[0] in "123456789ivx" and _MAIN_TITLE.match(text)
+        is_sibling = not self.main or _style(label) == self.main_style or is_misnumbered
         return bool(_CAPITALS.match(text) and is_sibling)
 
 

@@ -12,11 +12,11 @@ from kpa_lib.sources.judgments.sections import OPERATIVE, Section
 
 _VERBS = "Holds|Declares|Decides|Dismisses|Rejects|Joins|Upholds|Allows|Accepts|Finds|Strikes|Takes|Reserves"
 _VERB = re.compile(rf"(?i)(?:(?:unanimously|by .{{,40}}?),? )?(?:{_VERBS}|states)\b")
-_RUN_IN_ITEM = re.compile(
+_VOTE = re.compile(r"(?i:\bunanimously|\bby (?:a majority|[\w-]+ votes? (?:to|against) [\w-]+))")
+_RUN_IN_ITEM = re.compile(  # An item may run on from the last, with its label or its vote before its verb.
     rf" (?=(?:\d\d?\. )?(?:{_VERBS}|{_VERBS.upper()})\b|Done in)(?<!\d\. )"
-    r"|(?<=[;:,s]) (?=\([a-z]{1,4}\) (?:that|by|unan))"
+    rf"|(?<= and) (?={_VOTE.pattern},? [A-Z])|(?<=[;:,s]) (?=\([a-z]{{1,4}}\) (?:that|by|unan))"
 )
-_VOTE = re.compile(r"(?i)\bunanimously|\bby (?:a majority|[\w-]+ votes? (?:to|against) [\w-]+)")
 _END = re.compile(r"Done in|(?:Deputy |Acting )?Secretary to")
 _MAX_ITEM_CHARACTERS = 3_000  # Only this much of an item is read. A longer one is a list of awards.
 
@@ -44,7 +44,10 @@ def _items(blocks: list[str]) -> Iterator[tuple[str, str | None]]:
     parts = (part for block in blocks for part in _RUN_IN_ITEM.split(block))
     texts = [(unlabelled(part), part) for part in takewhile(lambda part: not _END.match(part), parts)]
     texts = [(text, part) for text, part in texts if text]
-    is_sub_item = [not _VERB.match(text) and not part[0].isupper() for text, part in texts]
+    is_sub_item = [
+        not (_VERB.match(text) or part[0].isupper() or _VOTE.fullmatch(text.strip(",")))
+        for text, part in texts
+    ]
     lead, overall = "", None
     for (text, _), is_sub, leads in zip(texts, is_sub_item, [*is_sub_item[1:], False], strict=True):
         if _VERB.match(text):

@@ -71,7 +71,10 @@ def is_premise(sentence: Sentence, speaker: str | None, score: float) -> bool:
         return score >= THRESHOLD
     if speaker == "court":
         return bool(RULING.search(sentence.text) or _FINDS.match(sentence.model_text))
-    return speaker != "earlier_body" and (can_argue(sentence) or bool(_PLEADS.search(sentence.text)))
+    is_citation = re.search(r"\d", sentence.text) and not (
+        can_argue(sentence) or _PLEADS.search(sentence.text)
+    )
+    return speaker != "earlier_body" and not is_citation and " " in sentence.text
 
 
 def _is_reference(sentence: Sentence) -> bool:

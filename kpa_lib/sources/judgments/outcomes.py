@@ -18,11 +18,11 @@ _EXAMINE = r"(?:examin|consider|rul|determin|decid|deal|pursu|giv|[ei]nquir|addr
 _OUTCOMES = [
     (None, r"just ?satisfaction|pecuniary damage|not ready for decision|takes note|adjourn"),
     (None, r"(?:state|government) (?:is to|are to|must|shall|should)\b"),
-    (None, rf"(?:finding of(?: a| the)?|above(?:-mentioned)?) {_BREACH}"),
+    (None, rf"(?:finding of(?: a| the)?|in respect of such an?|above(?:-mentioned)?) {_BREACH}"),
     (None, r"\b(?:dismiss|reject)\w*(?:(?!\band\b).){,200} (?:objection|request|plea)"),
     (NOT_EXAMINED, rf"{_NEEDLESS}(?:,[^,]{{,80}},)? (?:\w+ ){{,4}}?{_EXAMINE}"),
     (NOT_EXAMINED, r"(?:no|not(?: \w+){1,4}) (?:separate|distinct|further) (?:issue|question|examin|ruling)"),
-    (NOT_EXAMINED, r"separate examination.{,150} not (?:warranted|necessary|required)"),
+    (NOT_EXAMINED, r"separate examination.{,150} not (?:warranted|necessary|required|called)"),
     (NOT_EXAMINED, r"not to pursue|outside the scope of (?:its|the case)"),
     (STRUCK_OUT, r"\b(?:strikes?|struck)\b.{,200}?\b(?:out|off)\b|struck from"),
     (NO_VIOLATION, rf"\b(?:no|not|neither|nor)\b(?: (?!that|and)[\w,]+){{,5}} {_BREACH}"),
@@ -69,8 +69,8 @@ def findings(ruling: str, last_article: str | None = None) -> Iterator[Finding]:
         outcome = NO_VIOLATION if is_exception else next((o for o, p in _PATTERNS if p.search(main)), None)
         if outcome:
             named: list[str | None] = [*_subject(clause, outcome)]
-            means_last = outcome in MERITS and "violation of the Convention" not in main
-            for article in named or [last_article if means_last or _REFERS_BACK.search(clause) else None]:
+            means_last = outcome in MERITS and "Convention" not in main or bool(_REFERS_BACK.search(clause))
+            for article in named or [last_article if means_last else None]:
                 yield Finding(article, outcome, clause)
         last_article = next(iter(grounds(clause)), last_article)
 

@@ -5,6 +5,7 @@ import re
 from kpa_lib.sources.judgments.outcomes import ADMISSIBLE, INADMISSIBLE, NOT_EXAMINED, Finding, findings
 
 _MAX_CHARACTERS = 1_000  # Only this much of a sentence is read.
+_CITATION = re.compile(r" \((?:see|cf)\b(?:[^()]|\([^()]*\))*+\)?")
 _OUTCOME_WORD = re.compile(
     r"violat|breach|infring|admiss|founded|incompat|reject|necessary|need|separate|str[iu]|appl[yi]\b|applicab|victim"
 )
@@ -33,7 +34,7 @@ _RECOUNTS = re.compile(
 
 def rulings(sentence: str) -> list[Finding]:
     """What a sentence concludes. An account of other cases, or of an objection's fate, concludes nothing."""
-    text = re.sub(r"\((?:see|cf)\b.*", "", sentence[:_MAX_CHARACTERS])
+    text = _CITATION.sub("", sentence[:_MAX_CHARACTERS])
     if not _OUTCOME_WORD.search(text):
         return []
     if _ADMITTED.search(text):

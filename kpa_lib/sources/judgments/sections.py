@@ -17,7 +17,10 @@ _CLOSING = (
     r"|(?-i:\d\. |(?:Declares|Decides|Holds|DECLARES|DECIDES)\b))"
 )
 _RUN_IN_CLOSING = re.compile(rf"(?<=[.)”] )(?=F|N)(?i:{_CLOSING})")
-_OPINION_KIND = r"(?:(?:joint|partly|partially|and|concurring|dissenting|separate|individual|collective),? )+"
+_OPINION_KIND = (
+    r"(?:(?:joint|partly|partially|and|concurring|dissenting|separate|individual|collective"
+    r"|supplementary),? )+"
+)
 _OPINION_HEADING = (  # The list of annexed opinions, unlike their headings, has "opinion of Mr Ek".
     r"(?![a-z].* of M(?:rs?|s)\b|.*; and$)"
     rf"(?i:{_OPINION_KIND}op\w{{3,6}}n(?:$| (?:of|by)\b(?:(?-i:[^a-z]*)|.{{,250}}[^.;:,])$)"
