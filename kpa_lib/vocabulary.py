@@ -16,9 +16,11 @@ SPEAKERS = {
 _OTHER_NAMES = {
     "applicant": r"(?:counsel|the lawyers?) for the applicants?"
     r"|the applicant['’]?s['’]? (?:counsel|lawyer|representative)s?"
-    r"|(?:the|all|both) (?:\w+ (?:and (?:the )?\w+ )?)?applicants?"
-    r"(?: (?:compan|part[yi]|association|organi[sz]ation|church|union|communit|foundation|NGO)\w*)?",
-    "government": r"the (?:agent of|counsel for) the government|the government['’]s agent",
+    r"|(?:the|all|both|some) (?:\w+ (?:and (?:the )?\w+ )?)?applicants?"
+    r"(?: (?:compan|part[yi]|association|organi[sz]ation|church|union|communit"
+    r"|foundation|NGO|govern|state)\w*)?",
+    "government": r"the (?:agent of|counsel for) the government|the government['’]s agent"
+    r"|the (?:respondent )?governments",
     "earlier_body": r"the (?:commission['’]s |principal )?delegates?(?: of the commission)?"
     r"|(?:the|a) m(?:aj|in)ority of the (?:commission|chamber)",
     "third_party": r"the (?:third[- ]party|intervening) \w+|the interven[eo]rs?|the amic(?:us|i)(?: curiae)?",

@@ -96,6 +96,16 @@ def found(table, words, *columns):
             "May 1994, being present:",
             ["McVenn and Others v. Norland", "1234/91", "1994-05-02", "Norland"],
         ),
+        (
+            "DECISION|Applications nos. 1/11 and 2/12|Ada VENN against Norland|and Bo EK against Norland|The "
+            "European Court of Human Rights, sitting on 3 April and 3 May 2018 as a Chamber composed of:",
+            ["Venn and Ek v. Norland", "1/11, 2/12", "2018-05-03", "Norland"],
+        ),
+        (
+            "The European Commission of Human Rights sitting in private on 3 March 1986;|Having regard to "
+            "the application introduced on 5 June 1984 by H.K. against Norland and registered as No. 1/84;",
+            ["H.K. v. Norland", "1/84", "1986-03-03", "Norland"],
+        ),
     ],
 )
 def test_details(front, details):
@@ -166,6 +176,16 @@ def test_the_other_applications_are_found_in_the_appendix():
             "13 not examined",
         ),
         ("a separate examination of the complaint under Article 13 is not called for", "13 not examined"),
+        ("the detention did not violate Article 5", "5 no violation"),
+        ("the refusal, which was not prescribed by law, violated Article 11", "11 violation"),
+        ("there was a practice contrary to Articles 2 and 3", "2 violation; 3 violation"),
+        ("it has not been established that there has been a violation of Article 14", "14 no violation"),
+        ("there has been no breach of Articles 5 and 14 (art. 14+5) taken together", "5, 14 no violation"),
+        ("the applicant may claim to be a victim of a violation of Article 3", ""),
+        (
+            "Article 13 need not be examined, in view of the finding of a violation of Article 6",
+            "13 not examined",
+        ),
         ("it has no jurisdiction to consider the complaint under Article 2", "2 inadmissible"),
         ("the finding of a violation constitutes sufficient just satisfaction", ""),
         ("the respondent State must remedy the violation of Article 6", ""),
@@ -286,6 +306,55 @@ def test_complaints_take_their_articles_and_outcomes():
         assert found(table, words, "article", "outcome") == expected
 
 
+def test_each_complaint_of_a_partial_decision_ends_its_own_way():
+    table = read(
+        *[OPENING, "THE LAW", "1. The applicant complained under Article 5 of her detention."],
+        "The Court concludes that this complaint is not manifestly ill-founded.",
+        "2. She complained under Article 6 of the delay.",
+        "The Court considers it necessary to give notice of this part of the application.",
+        "3. She complained under Article 6 of bias.",
+        "The Court finds that this complaint is manifestly ill-founded.",
+        "For these reasons, the Court unanimously",
+        "Declares the complaint about the detention admissible and the remainder inadmissible.",
+    )
+    assert cells(table.dropna(subset="complaint").drop_duplicates("complaint"), "article", "outcome") == [
+        ["5", "admissible"],
+        ["6", None],
+        ["6", "inadmissible"],
+    ]
+
+
+def test_a_short_decision_states_its_complaint_before_the_law():
+    complaint = "The applicant complained under Article 8 of the Convention."
+    table = read(
+        *[
+            OPENING,
+            "SUBJECT MATTER OF THE CASE",
+            f"1. {complaint}",
+            "THE COURT’S ASSESSMENT",
+            f"2. {REASONS[0]}",
+        ],
+        *["For these reasons, the Court, unanimously,", "Declares the application inadmissible."],
+    )
+    assert found(table, REASONS[0], "complaint", "article", "outcome") == [complaint, "8", "inadmissible"]
+
+
+def test_states_may_be_on_either_side():
+    table = read(
+        *[
+            "In the case of Norland v. Sudland,",
+            OPENING,
+            "THE LAW",
+            "1. The applicant Government argued that it was so.",
+        ],
+        *[
+            "2. The respondent Governments replied that it was not.",
+            "3. The Norlandic Government argued that it was.",
+        ],
+    )
+    assert table["speaker"].dropna().tolist() == ["applicant", "government", "applicant"]
+
+
 def test_a_decision_without_headings_has_complaints_too():
     first, second = "The applicant complains under Article 6 of the delay.", "She also invokes Article 8."
     table = read(
@@ -379,6 +448,16 @@ def test_a_cell_may_be_a_list_of_paragraphs_and_an_empty_one_is_named():
     with pytest.warns(UserWarning, match="row 2"):
         table = kpa.read_judgments(source, text="text", skip_unreadable=True)
     assert table["text"].equals(kpa.read_judgments(HALVERN)["text"]) and table["labels"][0] == [3]
+    with pytest.raises(ValueError, match="'labels', which holds lists"):
+        kpa.analyze(table, by="labels")
+
+
+def test_an_index_of_ids_names_the_documents():
+    source = pd.DataFrame({"Item ID": ["001-1"], "body": [REASONS[2]]}).set_index("Item ID")
+    table = kpa.read_judgments(source, text="body", all_sentences=True)
+    assert cells(table, "document", "Item ID") == [["001-1", "001-1"]]
+    with pytest.raises(ValueError, match="001-1: it is HTML"):
+        kpa.read_judgments(source.assign(body=f"<p>{REASONS[2]}</p>"), text="body")
 
 
 def test_a_table_needs_its_text_column(tmp_path):

@@ -199,3 +199,9 @@ def test_a_draft_is_made_beside_its_target_and_so_has_that_folders_access(tmp_pa
     with replacing(tmp_path / "a.csv") as draft:
         assert draft.parent == tmp_path
     assert (tmp_path / "a.csv").stat().st_mode == plain.stat().st_mode
+
+
+def test_a_day_is_written_without_a_time(tmp_path):
+    premises = analyses.premises().assign(date=pd.Timestamp("2014-05-03"))
+    kpa.analyze(premises, analyses.ByOpening()).to_csv(tmp_path / "a.csv")
+    assert set(pd.read_csv(tmp_path / "a.csv")["date"]) == {"2014-05-03"}

@@ -18,7 +18,14 @@ def grouping_columns(premises: pd.DataFrame, by: Grouping) -> list[str]:
             raise ValueError(f"Cannot group by {column!r}. The columns are {list(premises.columns)}.")
         if column in ("key_point_id", "text", "count", "share", "score", "source_id", "documents", "parent"):
             raise ValueError(f"Cannot group by {column!r}, which is a column of the results. Rename it.")
+        check_single_values(premises, column)
     return columns
+
+
+def check_single_values(premises: pd.DataFrame, column: str) -> None:
+    """A premise can be in only one group or subset."""
+    if premises[column].dtype == object and not premises[column].map(pd.api.types.is_hashable).all():
+        raise ValueError(f"Cannot group by {column!r}, which holds lists. Make a column of single values.")
 
 
 def group_numbers(table: pd.DataFrame, by: list[str]) -> pd.Series:

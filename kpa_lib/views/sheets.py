@@ -101,4 +101,7 @@ def _with_key_points(result: Analysis) -> pd.DataFrame:
     points = points[[name for name in ("text", "speaker", "documents", "parent") if name in points]]
     points = points.astype(object).add_prefix("key_point_").rename(columns={"key_point_text": "key_point"})
     added = points.reindex(result.matches["key_point_id"]).reset_index(drop=True)
-    return make_room(result.matches, added.columns).join(added)
+    table = make_room(result.matches, added.columns).join(added)
+    for name, times in table.select_dtypes("datetime").items():
+        table[name] = times.dt.date if times.equals(times.dt.normalize()) else times  # Days have no time.
+    return table

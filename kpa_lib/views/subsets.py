@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from kpa_lib.analysis import Analysis
-from kpa_lib.analysis.groups import group_numbers, shared_group_numbers
+from kpa_lib.analysis.groups import check_single_values, group_numbers, shared_group_numbers
 from kpa_lib.views.labels import UNKNOWN
 
 _QUANTILE = 0.975  # A two-sided 95% interval.
@@ -134,6 +134,7 @@ def _key_point_columns(result: Analysis) -> pd.DataFrame:
 def _column(result: Analysis, column: str) -> pd.Series:
     if column not in result.matches:
         raise ValueError(f"The premises have no column {column!r}. Theirs are {list(result.matches)}.")
+    check_single_values(result.matches, column)
     return result.matches[column]
 
 

@@ -16,7 +16,7 @@ from kpa_lib.sources.judgments.outcomes import (
     STRUCK_OUT,
     Finding,
 )
-from kpa_lib.sources.judgments.rulings import rulings
+from kpa_lib.sources.judgments.rulings import ADJOURNED, rulings
 from kpa_lib.sources.judgments.sections import LAW
 from kpa_lib.sources.judgments.structure import Sentence
 
@@ -54,7 +54,12 @@ def find_complaints(
     """One for each sentence. It is empty outside the law."""
     law = {row: sentence for row, sentence in enumerate(sentences) if sentence.section == LAW}
     ruled = [[] if s.quoted or speakers[row] != "court" else rulings(s.text) for row, s in law.items()]
-    heads = dict(zip(law, _heads(list(law.values()), ruled), strict=True))
+    is_decision = bool(holdings) and not any(holding.outcome in MERITS for holding in holdings)
+    # A judgment goes on from a complaint's admissibility to its merits.
+    closes = [any(is_decision or finding.outcome != ADMISSIBLE for finding in found) for found in ruled]
+    heads = dict(zip(law, _heads(list(law.values()), closes), strict=True))
+    if not any(head.name for head in heads.values()):
+        heads = dict.fromkeys(law, _from_earlier_sections(sentences))
     stated: dict[_Head, list[Finding]] = defaultdict(list)
     for head, found in zip(heads.values(), ruled, strict=True):
         stated[head] += found
@@ -68,10 +73,10 @@ def find_complaints(
     return [complaints[heads[row]] if row in law else Complaint() for row in range(len(sentences))]
 
 
-def _heads(law: list[Sentence], ruled: list[list[Finding]]) -> Iterator[_Head]:
+def _heads(law: list[Sentence], closes: list[bool]) -> Iterator[_Head]:
     """Where no heading names a complaint, as in most decisions, the sentence that opens it does."""
     opened, is_closed, paragraph = _Head(), True, None
-    blocks = [list(run) for _, run in groupby(zip(law, ruled, strict=True), lambda pair: pair[0].block)]
+    blocks = [list(run) for _, run in groupby(zip(law, closes, strict=True), lambda pair: pair[0].block)]
     for place, block in enumerate(blocks):
         first = block[0][0]
         head = _from_headings(first.headings, first.main_heading)
@@ -81,10 +86,17 @@ def _heads(law: list[Sentence], ruled: list[list[Finding]]) -> Iterator[_Head]:
             texts = (" ".join(sentence.text for sentence, _ in one) for one in blocks[place : place + 2])
             named = ([g for g in grounds(text) if is_award or _is_right(g)] for text in texts)
             opened, is_closed = _Head(first.text, tuple(next(filter(None, named), ())), first.text), False
-        outcomes = {finding.outcome for _, found in block for finding in found}
-        is_closed |= bool(outcomes if first.by_commission else outcomes - {ADMISSIBLE})
+        is_closed |= any(closing for _, closing in block)
         paragraph = first.paragraph
         yield from [head or opened] * len(block)
+
+
+def _from_earlier_sections(sentences: list[Sentence]) -> _Head:
+    """A short decision states its complaints before the law, and rules on them together."""
+    earlier = (s.text for s in sentences if s.section in ("facts", "complaints") and not s.quoted)
+    texts = [text for text in earlier if "omplain" in text and re.search("the Convention|Protocol No", text)]
+    named = tuple(dict.fromkeys(ground for text in texts for ground in grounds(text) if _is_right(ground)))
+    return _Head(texts[0], named, texts[0]) if named else _Head()
 
 
 @lru_cache(maxsize=1 << 8)
@@ -120,6 +132,8 @@ def _outcome(head: _Head, stated: list[Finding], holdings: list[Holding], shared
     overall = {holding.outcome for holding in holdings}
     if _NO_COMPLAINT.search(head.name) and not any(map(_is_right, head.grounds)):
         return None
+    if any(finding.outcome == ADJOURNED for finding in stated) and not overall & MERITS:
+        return None
     if overall in ({INADMISSIBLE}, {ADMISSIBLE}, {STRUCK_OUT}):
         return overall.pop()
     keys = set(map(_key, head.grounds))
@@ -131,7 +145,8 @@ def _outcome(head: _Head, stated: list[Finding], holdings: list[Holding], shared
     else:  # A finding on the merits that its own words name, or that no other complaint accounts for.
         named = {_key(finding.article) for finding in stated}
         possible = {h.outcome for h in holdings if _key(h.article) in named or _key(h.article) not in shared}
-    said = [f.outcome for f in stated if f.outcome not in MERITS - possible or not holdings]
+    excluded = {ADJOURNED, *(MERITS - possible if holdings else ())}
+    said = [finding.outcome for finding in stated if finding.outcome not in excluded]
     if not head.grounds and head.name == head.main and _OBJECTION.search(head.name) and head.name[-1:] != ".":
         return next((outcome for outcome in reversed(said) if outcome in (INADMISSIBLE, STRUCK_OUT)), None)
     is_shared = any(shared[key] > 1 for key in keys)

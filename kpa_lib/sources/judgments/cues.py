@@ -10,6 +10,7 @@ from kpa_lib.sources.judgments.structure import Sentence
 from kpa_lib.vocabulary import ADVERBS, ARGUING, DISPUTING, NAMES, PLEADING, REPORTING, inflected
 
 _REACH = 600  # A frame is looked for in this many first characters.
+_STEM = 4  # A State and its adjective share this many letters.
 _PROPER = r"(?:[Tt]he )?[A-Z][\w.-]*+(?: (?:(?:of|for|on|de)(?: the)? |and )?[A-Z][\w.-]*+){,8}+"
 _WHO, _OWN = rf"(?:(?i:{'|'.join(NAMES.values())})\b(?! [A-Z]| of [A-Z])|{_PROPER})", r" ?['’] ?s?"
 _VIEW = r"(?:view|opinion|submission|contention)"
@@ -73,12 +74,16 @@ def cues(sentences: list[Sentence]) -> list[Cue]:
     interveners = set(_NAME_WORD.findall(leave))
     respondents = set(_NAME_WORD.findall(" ".join(filter(_RESPONDENT.search, texts))))
     applicants = set(_NAME_WORD.findall(" ".join(_TITLE.findall(" ".join(texts)[:_TITLE_REACH])[:1])))
+    is_interstate = any("applicant Government" in text for text in texts)
+    stems = {word[:_STEM] for word in applicants}
 
     @cache
     def named(name: str) -> str:
         if who := next((who for who, names in NAMES.items() if re.fullmatch(names, name, re.I)), None):
             return "" if name.endswith((" court", " commission", " chamber")) else who
         words = set(_NAME_WORD.findall(name))
+        if is_interstate and name.endswith("Government") and any(w[:_STEM] in stems for w in words):
+            return "applicant"
         if words and re.search(r"Government$|^(?:[Tt]he )?Governments? of", name):
             is_other = words & interveners or interveners and respondents and name.endswith("Government")
             return "third_party" if is_other and not words & respondents else "government"

@@ -24,7 +24,10 @@ _DATE = rf"(?P<day>\d\d?)(?:st|nd|rd|th)? ?(?:day of )?(?P<month>(?i:{MONTHS})),
 # In order of trust: a judgment's cover, a decision's sitting, and the closing line.
 _DATES = [
     re.compile(rf"(?:STRASBOURG|Strasbourg|JUDGMENT)[, ]+{_DATE}"),
-    re.compile(rf"of Human Rights\b.{{,60}}? ?\bsitting\b[^.:]{{,60}}? on {_DATE}"),
+    re.compile(
+        rf"(?:sitting\b[^.:]{{,60}}?|deliberated(?=[^.:]{{,150}}decides))"
+        rf" on (?:\d[\w ,]{{,60}}? and (?:on )?)?{_DATE}"
+    ),
     re.compile(rf"Done in\b.{{,200}}?\b{_DATE}"),
 ]
 _SERIAL = r"(?: ?\((?:(?i:no)s?\.? ?\d[^()]{,12}|[IVX]+)\))"
@@ -41,6 +44,10 @@ _DECISION_TITLE = re.compile(
     rf"{_NUMBERS}\)?(?: and \d+ others?)? (?:by )?(?P<applicant>[^/]{{1,400}}?)"
     rf" against (?P<state>[^\d(\[*]{{2,200}}?)"
     rf"(?P<serial>{_SERIAL})?(?: and (?:\d|[A-Z]\w+ [A-Z]{{2}})| ?[\d(\[*]|\W* (?:The European|lodged)|\W*$)"
+)
+_SAME_STATE = re.compile(r" against (.{2,60}?),? (?:and )?(?=[^/]{1,100}? against \1)")
+_INTRODUCED = re.compile(  # The Commission's early decisions have no title.
+    r"introduced on [\w ]{,20}? by (?P<applicant>.{1,200}?) against (?P<state>.{2,60}?)(?P<serial>) and regis"
 )
 _ONE_STATE = re.compile(r"(?i)(bosnia|serbia|great britain) and (?=herzegovina|montenegro|northern)")
 _LOWER_CASE = frozenset(
@@ -96,8 +103,9 @@ def _title(cover: str, opening: str) -> tuple[str | None, str | None]:
         applicant, state = (_recased(found[part].strip(), spelling, True) for part in ("applicant", "state"))
     elif found := spelt:
         applicant, state = found["applicant"], found["state"]
-    elif found := _DECISION_TITLE.search(cover):
-        applicant, state = _surnames(found["applicant"]), _recased(found["state"], "")
+    elif found := _DECISION_TITLE.search(_SAME_STATE.sub(" and ", cover)) or _INTRODUCED.search(opening):
+        others = " and Others" * bool(re.search(r"and \d+ other", cover))
+        applicant, state = _surnames(found["applicant"] + others), _recased(found["state"], "")
     else:
         return None, None
     states = re.split(r",? and |, ", _ONE_STATE.sub(r"\1 & ", state))
@@ -110,7 +118,7 @@ def _title(cover: str, opening: str) -> tuple[str | None, str | None]:
 def _surnames(applicants: str) -> str:
     """A decision's title has surnames in capitals. "Ada VENN, Bo EK and Cy HOLT" is "Venn and Others"."""
     names = []
-    for applicant in re.split(r",? and |, ", applicants):
+    for applicant in re.split(r",? and |, | \d+\. ", applicants):
         words = [word for word in applicant.split() if word[-2:].isupper() and len(word.strip(".")) > 1]
         names.append(" ".join(words) or (applicant if applicant.lower() == "others" else ""))
     names = list(dict.fromkeys(filter(None, names)))

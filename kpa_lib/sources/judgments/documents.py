@@ -12,11 +12,13 @@ import pandas as pd
 from kpa_lib.sources.judgments import LIMITS
 from kpa_lib.sources.judgments.formats import CONVERTIBLE, READABLE, read_paragraphs, text_paragraphs
 from kpa_lib.sources.tables import read_texts, whole_texts
+from kpa_lib.sources.tabular.header import key
 
 Source: TypeAlias = str | Path | Iterable[str | Path] | pd.DataFrame
 
 _TABLES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")  # Excel cuts a cell at 32,767 characters.
-_ID_COLUMNS = ("document", "itemid", "item_id", "id")  # HUDOC's own is "itemid".
+_ID_COLUMNS = ("document", "itemid", "id")  # In any case and spacing. HUDOC's own is "itemid".
+_MARKUP = re.compile(r"(?i)\s*<(?:!doctype|html|head|body|style|div|p)\b")
 _HIDDEN = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx)$", re.I)
 
 
@@ -34,6 +36,8 @@ class Document(NamedTuple):
     def paragraphs(self, encoding: str | None) -> list[str]:
         if isinstance(self.content, Path):
             return read_paragraphs(self.content, encoding)
+        if _MARKUP.match(self.content):
+            raise ValueError("it is HTML, not text. Save each page as an .html file")
         return text_paragraphs(self.content)
 
 
@@ -50,7 +54,8 @@ def collect(source: Source, text: str | None, encoding: str | None) -> Collectio
     if isinstance(source, pd.DataFrame):
         if text is None:
             raise ValueError(f"Pass text= to say which column holds the judgments: {list(source.columns)}.")
-        return _rows({"": whole_texts(source, text)}, text, [])
+        is_named = source.index.name is not None and source.index.name not in source
+        return _rows({"": whole_texts(source.reset_index(drop=not is_named), text)}, text, [])
     files, ignored = _files(source, READABLE + CONVERTIBLE if text is None else _TABLES)
     for file in files:
         if text is not None and file.suffix.lower() not in _TABLES:
@@ -69,7 +74,8 @@ def _rows(tables: dict[str, pd.DataFrame], text: str, ignored: list[Path]) -> Co
     if table.empty:
         raise ValueError("There are no judgments: the table has no rows.")
     places = [f"{name} row {row + 1}".strip() for name, part in tables.items() for row in range(len(part))]
-    column = next((name for name in _ID_COLUMNS if name in table and table[name].notna().all()), None)
+    complete = {key(name): name for name in table if name != text and table[name].notna().all()}
+    column = next((complete[name] for name in _ID_COLUMNS if name in complete), None)
     ids: Any = table[column].astype("str") if column else pd.Series(places)
     names = ids.mask(ids.duplicated(), ids + " (" + pd.Series(places) + ")")
     texts = table.pop(text).fillna("")
@@ -81,7 +87,7 @@ def _files(
     source: str | Path | Iterable[str | Path], suffixes: tuple[str, ...]
 ) -> tuple[list[Path], list[Path]]:
     """The files to read, each once, and those in the folders that are no kind of document."""
-    sources = [source] if isinstance(source, str | os.PathLike) else list(source)
+    sources: list[Any] = [source] if isinstance(source, str | os.PathLike | dict) else list(source)
     for one in sources:
         if not isinstance(one, str | os.PathLike) or "\n" in str(one):
             raise TypeError(
@@ -100,8 +106,9 @@ def _files(
             files.append(path)
     if not files:
         where = ", ".join(map(str, given)) or "an empty list"
+        hint = " For tables, pass text=." * any(file.suffix.lower() in _TABLES for file in others)
         kinds = ", ".join(suffix for suffix in suffixes if suffix not in CONVERTIBLE)
-        raise ValueError(f"There are no judgments ({kinds}) in {where}.")
+        raise ValueError(f"There are no judgments ({kinds}) in {where}.{hint}")
     return list(dict.fromkeys(Path(os.path.abspath(file)) for file in files)), others
 
 

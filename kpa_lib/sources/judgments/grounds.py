@@ -20,6 +20,7 @@ _TOGETHER = re.compile(
     r"(?i)(?:(?:conjunction|together|combination|connection|combined|taken|read) with|in relation to)"
     r" (?:both |the \w+ \w+ of )?$"
 )
+_ALL_TOGETHER = re.compile(r"(?i)(?:taken|read) (?:together|in conjunction)(?! with)\b")
 _ALONE = re.compile(r"(?i)\balone\b|on its own|separately (?:or|and)|in isolation")
 _NEW_GROUND = re.compile(r"(?i)(?:\b(?:and|or)|,) (?:[\w’']+ ){,4}(?:of|under) $")
 
@@ -41,7 +42,7 @@ def grounds(text: str) -> list[str]:
         elif _NEW_GROUND.search(before):
             joining = False
         if not joining:
-            heads = [[article] for article in named]
+            heads = [named] if named and _ALL_TOGETHER.search(mention) else [[article] for article in named]
             groups += heads
         for group in heads if joining else ():
             group += named

@@ -15,6 +15,7 @@ _VERB = re.compile(rf"(?i)(?:(?:unanimously|by .{{,40}}?),? )?(?:{_VERBS}|states
 _VOTE = re.compile(r"(?i:\bunanimously|\bby (?:a majority|[\w-]+ votes? (?:to|against) [\w-]+))")
 _RUN_IN_ITEM = re.compile(  # An item may run on from the last, with its label or its vote before its verb.
     rf" (?=(?:\d\d?\. )?(?:{_VERBS}|{_VERBS.upper()})\b|Done in)(?<!\d\. )"
+    r"|(?<=the Commission) (?=declares)"
     rf"|(?<= and) (?={_VOTE.pattern},? [A-Z])|(?<=[;:,s]) (?=\([a-z]{{1,4}}\) (?:that|by|unan))"
 )
 _END = re.compile(r"Done in|(?:Deputy |Acting )?Secretary to")

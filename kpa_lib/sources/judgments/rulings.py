@@ -4,11 +4,13 @@ import re
 
 from kpa_lib.sources.judgments.outcomes import ADMISSIBLE, INADMISSIBLE, NOT_EXAMINED, Finding, findings
 
+ADJOURNED = "adjourned"  # Such a complaint has no outcome yet.
 _MAX_CHARACTERS = 1_000  # Only this much of a sentence is read.
 _CITATION = re.compile(r" \((?:see|cf)\b(?:[^()]|\([^()]*\))*+\)?")
 _OUTCOME_WORD = re.compile(
     r"violat|breach|infring|admiss|founded|incompat|reject|necessary|need|separate|str[iu]|appl[yi]\b|applicab|victim"
 )
+_ADJOURNS = re.compile(r"to give notice of th|(?:must|should) (?:\w+ )?be adjourned|decides to adjourn")
 _CONCLUDES = re.compile(
     r"(?i)\b(?:accordingly|therefore|consequently|thus|hence|it follows|conclu(?:des?|sion)|in sum|must be"
     r"|should be|appropriate to|there (?:has|have|would)|discloses?"
@@ -35,6 +37,8 @@ _RECOUNTS = re.compile(
 def rulings(sentence: str) -> list[Finding]:
     """What a sentence concludes. An account of other cases, or of an objection's fate, concludes nothing."""
     text = _CITATION.sub("", sentence[:_MAX_CHARACTERS])
+    if _ADJOURNS.search(text):
+        return [Finding(None, ADJOURNED, text)]
     if not _OUTCOME_WORD.search(text):
         return []
     if _ADMITTED.search(text):

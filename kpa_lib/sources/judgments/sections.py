@@ -14,7 +14,7 @@ OPENING = re.compile(r"The European (Court|Commission) of Human Rights\b.{,80}\b
 _CLOSING = (
     r"(?:(?:for|on) (?:these|those|the above|the foregoing) (?:reasons|grounds)|now,? therefore)"
     r",? ?the (?:court|commission)\W*(?:$|unanimously|by (?:a majority|[\w-]+ votes)"
-    r"|(?-i:\d\. |(?:Declares|Decides|Holds|DECLARES|DECIDES)\b))"
+    r"|(?-i:\d\. |(?:[Dd]eclares|Decides|Holds|DECLARES|DECIDES)\b))"
 )
 _RUN_IN_CLOSING = re.compile(rf"(?<=[.)”] )(?=F|N)(?i:{_CLOSING})")
 _OPINION_KIND = (
@@ -46,7 +46,7 @@ _HEADINGS = [
     for headings in (_STRASBOURG_HEADINGS, _OTHER_HEADINGS)
 ]
 _STRASBOURG_PHRASE = re.compile(
-    r".{,40}ALLEGED VIOLATION|FOR THESE REASONS,? THE COURT|For these reasons,? the Com"
+    r".{,40}ALLEGED VIOLATION|FOR THESE REASONS,? THE COURT|(?:For these reasons|Now,? therefore),? the Com"
 )
 _FOLLOWS = {LAW: (OPERATIVE, OPINION), OPERATIVE: (OPINION, APPENDIX, LAW), OPINION: (OPINION, APPENDIX)}
 _FOLLOWS |= {APPENDIX: (OPINION,)}
