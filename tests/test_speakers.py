@@ -109,6 +109,11 @@ def test_an_earlier_body(name):
     assert who(recounted, REASONING) == ["earlier_body", "earlier_body", "court"]
 
 
+def test_a_list_belongs_to_whoever_opens_it():
+    items = ["i. the applicant claimed damages too late;", "ii. the applicant failed to exhaust remedies."]
+    assert who("The Government argue that it is inadmissible for two reasons:", *items) == ["government"] * 3
+
+
 def test_an_old_decision_in_the_present_tense():
     assert who(
         "The Government argue that the applicant did not use the remedies open to her.",

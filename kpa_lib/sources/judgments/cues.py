@@ -98,6 +98,7 @@ def cues(sentences: list[Sentence]) -> list[Cue]:
         text = "" if sentence.quoted else _INSERTION.sub("", sentence.model_text[:_REACH])
         if headed(sentence.headings) == "third_party" and "Government" in sentence.headings[-1]:
             text = re.sub(r"he (?:[A-Z]\w+ )?Government", "he intervener", text)  # An intervening State.
+        text = "" if is_list_item(sentence) else text
         heading = "" if sentence.headings == lapsed else headed(sentence.headings)
         found.append(_cue(text, heading, sentence.block == court_block, named))
         if not (heading or found[-1].frame) and sentence.block != block and _DISPOSAL.match(text):
@@ -109,6 +110,11 @@ def cues(sentences: list[Sentence]) -> list[Cue]:
                 sentence.headings if heading not in ("", "court") else lapsed,
             )
     return found
+
+
+def is_list_item(sentence: Sentence) -> bool:
+    """An item that starts in lower case completes the sentence before it, and so has its speaker."""
+    return sentence.text[0].islower() and not sentence.text.startswith("whereas")
 
 
 def _heading_speaker(headings: tuple[str, ...], named: Callable[[str], str]) -> str:

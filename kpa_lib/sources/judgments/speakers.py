@@ -3,7 +3,7 @@
 import numpy as np
 
 from kpa_lib.runtime.linear import load_weights, runs
-from kpa_lib.sources.judgments.cues import Cue, cues
+from kpa_lib.sources.judgments.cues import Cue, cues, is_list_item
 from kpa_lib.sources.judgments.mining import WEIGHTS, law_words
 from kpa_lib.sources.judgments.sections import LAW, OPINION
 from kpa_lib.sources.judgments.structure import Sentence
@@ -30,7 +30,8 @@ def decode(law: list[Sentence], law_cues: list[Cue], logits: np.ndarray) -> list
     """The likeliest speakers that the cues allow, where every change of speaker has a cost (Viterbi)."""
     heading, frame, subject = np.array(law_cues).T[:, :, None] == CLASSES
     places = [s.headings for s in law], [s.paragraph or -s.block for s in law], [s.block for s in law]
-    starts = [np.diff(runs(place), prepend=-1) > 0 for place in places]
+    is_item = np.array(list(map(is_list_item, law)))
+    starts = [(np.diff(runs(place), prepend=-1) > 0) & ~is_item for place in places]
     is_framed = frame.any(axis=1)
     carried = frame[np.maximum.accumulate(np.arange(len(law)) * (is_framed | starts[0]))]
     trust = np.where(law[0].by_commission & carried[:, CLASSES != "court"].any(axis=1), _PRESENT_TRUST, 1)
@@ -40,6 +41,7 @@ def decode(law: list[Sentence], law_cues: list[Cue], logits: np.ndarray) -> list
     costs = _UNNAMED_COST * ~(heading | frame | subject | (CLASSES == "court"))
     costs[starts[0]] //= 2
     costs += np.select(starts, _CHANGE_COSTS[:-1], _CHANGE_COSTS[-1])[:, None]
+    costs[is_item] += _UNNAMED_COST
     scores[0] -= costs[0]
     for row in range(1, len(law)):
         scores[row] += np.maximum(scores[row - 1], scores[row - 1].max() - costs[row])
