@@ -7,7 +7,6 @@ benchmarks/labels/README.md describes the labels.
 """
 
 import json
-import re
 import sys
 import unicodedata
 import warnings
@@ -23,8 +22,8 @@ import kpa_lib as kpa
 from benchmarks.mining import data_dir
 from kpa_lib.sources.datasets import echr_corpus
 from kpa_lib.sources.judgments.alignment import letters, locate
+from kpa_lib.sources.judgments.outcomes import MERITS
 
-MERITS = ("violation", "no violation")
 Check = tuple[str, Any, Any]  # What is checked, the label, and what was read.
 
 
@@ -39,7 +38,7 @@ def labelled(split: str) -> Iterator[tuple[dict[str, Any], str]]:
 
 def plain(text: str | None) -> str:
     """Without letter case, accents or punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", (text or "").upper()))
+    return letters(unicodedata.normalize("NFKD", (text or "").upper()))
 
 
 def detail_checks(labels: dict[str, Any], first: pd.Series) -> Iterator[Check]:

@@ -12,6 +12,7 @@ import pandas as pd
 
 import kpa_lib as kpa
 from kpa_lib import evaluation
+from kpa_lib.sources.datasets import echr_premises
 from training.labelled import split_of
 
 RESULTS = Path(__file__).with_name("results")
@@ -38,7 +39,7 @@ def score(path: str) -> None:
 
 
 def _analyses() -> dict[str, kpa.Analysis]:
-    premises = kpa.load_echr()[["premise_id", "text", "document"]]  # As the corpus gives them.
+    premises = echr_premises()
     report = premises[premises["document"].map(split_of) == "report"]
     alone = {f"{method}, per judgment": kpa.analyze(report, method) for method in READ_BLIND}
     return alone | {f"{method}, pooled": kpa.analyze(premises, method, by=None) for method in READ_BLIND}

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from kpa_lib.claims import as_sentence, claims
-from kpa_lib.sources.datasets import load_argkp, load_argq, load_echr
+from kpa_lib.sources.datasets import echr_premises, load_argkp, load_argq
 
 LABELS = Path(__file__).parent / "labels"
 COLUMNS = ["source", "group", "topic", "premise", "key_point", "label", "opposed", "split"]
@@ -189,7 +189,7 @@ def _read(name: str) -> pd.DataFrame:
 
 @cache
 def _clauses() -> dict[tuple[str, str], str]:
-    return load_echr().set_index(["document", "clause_id"])["text"].to_dict()
+    return echr_premises().set_index(["document", "clause_id"])["text"].to_dict()
 
 
 @cache

@@ -10,6 +10,7 @@ import pandas as pd
 
 from kpa_lib.sources.downloads import fetch
 from kpa_lib.sources.judgments.alignment import letters, locate
+from kpa_lib.sources.judgments.details import find_details
 from kpa_lib.sources.judgments.formats import text_paragraphs
 from kpa_lib.sources.judgments.sections import find_sections
 from kpa_lib.sources.judgments.table import sentence_table
@@ -46,28 +47,41 @@ def load_echr() -> pd.DataFrame:
     `clause_id`, the corpus's own id. A judgment's premises come in the order of its arguments. The other
     columns are those of `read_judgments`, read from the full texts, with `position` counting clauses.
     """
-    judgments = sorted(echr_corpus(), key=lambda judgment: judgment["name"])
-    return pd.concat(map(_echr_premises, judgments), ignore_index=True)
+    return pd.concat(map(_with_case_columns, _by_name()), ignore_index=True)
 
 
-def _echr_premises(judgment: dict[str, Any]) -> pd.DataFrame:
-    """Each clause takes its columns from the sentence that holds its middle."""
+def echr_premises() -> pd.DataFrame:
+    """The corpus's own columns of `load_echr`, which take no reading of the full texts."""
+    return pd.concat(map(_premises, _by_name()), ignore_index=True)
+
+
+def _by_name() -> list[dict[str, Any]]:
+    return sorted(echr_corpus(), key=lambda judgment: judgment["name"])
+
+
+def _premises(judgment: dict[str, Any]) -> pd.DataFrame:
     name, whole = judgment["name"], judgment["text"]
-    clauses = sorted(judgment["clauses"], key=lambda clause: clause["start"])
-    placed = {clause["_id"]: (position, clause) for position, clause in enumerate(clauses, 1)}
+    spans = {clause["_id"]: slice(clause["start"], clause["end"]) for clause in judgment["clauses"]}
     keys = [key for argument in judgment["arguments"] for key in argument["premises"]]
+    rows = [  # Offsets count the CRLFs, so slice first.
+        (f"{Path(name).stem}-{number:03}", _one_line(whole[spans[key]]), name, key)
+        for number, key in enumerate(keys, 1)
+    ]
+    return pd.DataFrame(rows, columns=["premise_id", "text", "document", "clause_id"])
+
+
+def _with_case_columns(judgment: dict[str, Any]) -> pd.DataFrame:
+    """Each premise takes its columns from the sentence that holds its middle."""
+    table, whole = _premises(judgment), judgment["text"]
+    starts = pd.Series({clause["_id"]: clause["start"] for clause in judgment["clauses"]})
+    table["position"] = table["clause_id"].map(starts.rank(method="first").astype(int))
     letters_before = np.cumsum(np.char.isalnum(np.array([whole]).view("U1")))
-    rows, middles = [], []
-    for number, key in enumerate(keys, 1):
-        position, clause = placed[key]
-        text = _one_line(whole[clause["start"] : clause["end"]])  # Offsets count the CRLFs, so slice first.
-        rows.append((f"{Path(name).stem}-{number:03}", text, name, key, position))
-        middles.append(letters_before[clause["start"]] + len(letters(text)) // 2)
-    table = pd.DataFrame(rows, columns=["premise_id", "text", "document", "clause_id", "position"])
-    sentences = sentence_table(name, find_sections(text_paragraphs(whole)))
+    middles = letters_before[starts[table["clause_id"]]] + table["text"].map(letters).str.len() // 2
+    sections = find_sections(text_paragraphs(whole))
+    sentences = sentence_table(judgment["name"], sections, find_details(sections))
     ends = np.maximum.accumulate([span.stop for span in locate(sentences["text"], letters(whole))])
-    holding = sentences.iloc[np.searchsorted(ends, middles).clip(max=len(ends) - 1)].reset_index(drop=True)
-    return table.join(holding.drop(columns=["argument_score", "is_premise", *table], errors="ignore"))
+    around = sentences.iloc[np.searchsorted(ends, middles).clip(max=len(ends) - 1)].reset_index(drop=True)
+    return table.join(around.drop(columns=["argument_score", "is_premise", *table], errors="ignore"))
 
 
 def echr_corpus() -> list[dict[str, Any]]:
@@ -112,7 +126,7 @@ def load_published(name: str) -> pd.DataFrame:
         table = pd.DataFrame({"document": documents, "key_point": points.tolist()})
     else:
         released = pd.read_excel(path, engine="calamine").sort_values(["name", "id"])
-        table = load_echr()[["premise_id", "text", "document"]].assign(key_point=released["kp"].to_numpy())
+        table = echr_premises().drop(columns="clause_id").assign(key_point=released["kp"].to_numpy())
     return table.assign(key_point=table["key_point"].map(_one_line)).reset_index(drop=True)
 
 

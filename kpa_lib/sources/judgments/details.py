@@ -97,11 +97,10 @@ def opinion_name(opinion: Section, front: Section) -> tuple[str, int]:
 
 
 def _title(cover: str, opening: str) -> tuple[str | None, str | None]:
-    spelt = _OPENING_TITLE.search(cover)
     if found := _COVER_TITLE.search(cover):
         spelling = opening.partition("In the ")[2]
         applicant, state = (_recased(found[part].strip(), spelling, True) for part in ("applicant", "state"))
-    elif found := spelt:
+    elif found := _OPENING_TITLE.search(cover):
         applicant, state = found["applicant"], found["state"]
     elif found := _DECISION_TITLE.search(_SAME_STATE.sub(" and ", cover)) or _INTRODUCED.search(opening):
         others = " and Others" * bool(re.search(r"and \d+ other", cover))

@@ -13,7 +13,7 @@ _COUNTER_STYLES = {r"[ivx]+": "#", r"[a-z]+": "a", r"[A-Z]+": "A", r"\d+": "1", 
 _ROMAN = re.compile(r"[ivx]*[IVX][IVXivx]*\.")
 _CAPITALS = re.compile(r"\W*[A-Z]{3,} [A-Z]|[A-Z]{5}")
 _AMOUNT = re.compile(r"[A-Z]{3} [\d,. ]+")
-# Word shows these in capitals and numbers them, but stores neither.
+# Text that was exported from Word has lost the capitals and the numbers of these.
 _MAIN_TITLE = re.compile(
     r"(?i)(?:as to |on )?(?:the )?(?:(?:other )?alleged (?:violation|breach)|other complaints|remaining compl"
     r"|application of articles? (?:41|46|50)|joinder of)"

@@ -35,7 +35,7 @@ def find_holdings(sections: list[Section]) -> list[Holding]:
     for item, vote in (item for s in sections if s.name == OPERATIVE for item in _items(s.blocks)):
         start = item[:_MAX_ITEM_CHARACTERS]
         for found in findings(start, article) if _VERB.match(item) else ():
-            holdings.append(Holding(found.article, found.outcome, _vote(found.clause) or vote, item))
+            holdings.append(Holding(found.article, found.outcome, _vote(found.clause, -1) or vote, item))
         article = next(iter(grounds(start)), article)
     return holdings
 
@@ -54,19 +54,16 @@ def _items(blocks: list[str]) -> Iterator[tuple[str, str | None]]:
         if _VERB.match(text):
             lead = text[:_MAX_ITEM_CHARACTERS]
             if not leads or text[-1] in ";.":
-                yield text, _first_vote(text) or overall
-                lead = _VERB.findall(text)[0] + (f" {vote}" if (vote := _first_vote(text)) else "")
+                yield text, _vote(text) or overall
+                lead = _VERB.findall(text)[0] + (f" {vote}" if (vote := _vote(text)) else "")
         elif lead and is_sub:
-            yield f"{lead} {text}", _first_vote(text) or _first_vote(lead) or overall
+            yield f"{lead} {text}", _vote(text) or _vote(lead) or overall
         else:  # The opening formula, a vote that stands alone, or a heading.
-            overall, lead = _vote(text) or overall, ""
+            overall, lead = _vote(text, -1) or overall, ""
             yield text, None
 
 
-def _first_vote(text: str) -> str | None:
-    return next((vote.lower() for vote in _VOTE.findall(text)), None)
-
-
-def _vote(text: str) -> str | None:
-    """The last vote in a text, since a sub-item's own follows that of its lead."""
-    return next((vote.lower() for vote in reversed(_VOTE.findall(text))), None)
+def _vote(text: str, which: int = 0) -> str | None:
+    """The first vote in a text, or with -1 the last: a sub-item's own follows that of its lead."""
+    votes = _VOTE.findall(text)
+    return votes[which].lower() if votes else None

@@ -9,7 +9,7 @@ import pandas as pd
 
 from kpa_lib.runtime.progress import in_parallel
 from kpa_lib.sources.judgments.copies import Fingerprint, find_copies, fingerprint
-from kpa_lib.sources.judgments.details import find_details
+from kpa_lib.sources.judgments.details import Details, find_details
 from kpa_lib.sources.judgments.documents import Collection, Document, Source, collect
 from kpa_lib.sources.judgments.holdings import Holding, find_holdings
 from kpa_lib.sources.judgments.sections import OPERATIVE, Section, find_sections
@@ -19,7 +19,7 @@ from kpa_lib.sources.premises import make_room
 # From this many sentences on, a text is taken for English only if this share of them has the word "the".
 _ENGLISH_SENTENCES, _ENGLISH_SHARE = 20, 0.2
 
-_Extract = Callable[[str, list[Section]], tuple[pd.DataFrame, str]]  # A document's table, and any doubt.
+_Extract = Callable[[str, list[Section], Details], tuple[pd.DataFrame, str]]  # Gives a table, and any doubt.
 
 
 class _Read(NamedTuple):
@@ -66,8 +66,10 @@ def read_holdings(
     return _read_all(collect(source, text, encoding), _holdings, skip_unreadable, encoding)
 
 
-def _premises(name: str, sections: list[Section], all_sentences: bool) -> tuple[pd.DataFrame, str]:
-    table = sentence_table(name, sections)
+def _premises(
+    name: str, sections: list[Section], details: Details, all_sentences: bool
+) -> tuple[pd.DataFrame, str]:
+    table = sentence_table(name, sections, details)
     premises = table[table["is_premise"]].drop(columns="is_premise")
     doubt = "has no sentence that reads as an argument." if premises.empty else ""
     if len(table) >= _ENGLISH_SENTENCES and table["text"].str.contains(r"\b[Tt]he\b").mean() < _ENGLISH_SHARE:
@@ -75,7 +77,7 @@ def _premises(name: str, sections: list[Section], all_sentences: bool) -> tuple[
     return table if all_sentences else premises, doubt
 
 
-def _holdings(name: str, sections: list[Section]) -> tuple[pd.DataFrame, str]:
+def _holdings(name: str, sections: list[Section], _: Details) -> tuple[pd.DataFrame, str]:
     rows = [(name, *holding) for holding in find_holdings(sections)]
     doubt = "has no finding on a complaint in its operative provisions."
     if all(section.name != OPERATIVE for section in sections):
@@ -115,9 +117,10 @@ def _read(document: Document, extract: _Extract, encoding: str | None) -> _Read 
         if not (blocks := document.paragraphs(encoding)):
             raise ValueError("it holds no sentences")
         sections = find_sections(blocks)
-        table, doubt = extract(document.name, sections)
+        details = find_details(sections)
+        table, doubt = extract(document.name, sections, details)
     except OSError as error:
         return f"{document.origin}: {error.strerror}."
     except ValueError as error:
         return str(error) if str(error).startswith(document.origin + " ") else f"{document.origin}: {error}."
-    return _Read(table, doubt, fingerprint(blocks, find_details(sections), document.format))
+    return _Read(table, doubt, fingerprint(blocks, details, document.format))

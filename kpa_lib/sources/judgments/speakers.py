@@ -5,12 +5,12 @@ import numpy as np
 from kpa_lib.runtime.linear import load_weights, runs
 from kpa_lib.sources.judgments.cues import Cue, cues, is_list_item
 from kpa_lib.sources.judgments.mining import WEIGHTS, law_words
-from kpa_lib.sources.judgments.sections import LAW, OPINION
+from kpa_lib.sources.judgments.sections import LAW, OPERATIVE, OPINION
 from kpa_lib.sources.judgments.structure import Sentence
 from kpa_lib.vocabulary import SPEAKERS
 
 CLASSES = np.array([speaker for speaker in SPEAKERS if speaker != "judge"])
-_BY_SECTION = {"complaints": "applicant", "operative provisions": "court", OPINION: "judge"}
+_BY_SECTION = {"complaints": "applicant", OPERATIVE: "court", OPINION: "judge"}
 # These are in logits, and were chosen on the cross-validated accuracy that training/train_mining.py prints.
 _PRIOR = np.array([0, 0, -1, 2, 0])  # In training, the Court has most of the text and an earlier body little.
 _HEADING_BONUS = np.array([2, 2, 6, 2, 2])

@@ -30,8 +30,8 @@ class Sentence(NamedTuple):
     headings: tuple[str, ...]
     quoted: bool
     by_commission: bool
-    main_heading: str | None = None
-    opinion: str | None = None
+    main_heading: str | None
+    opinion: str | None
 
     @property
     def model_text(self) -> str:
@@ -59,15 +59,13 @@ def parse(sections: list[Section]) -> list[Sentence]:
             number, paragraph = numbers.get(row), numbers.get(row, paragraph)
             text = unnumbered(blocks[row]) if number else unlabelled(blocks[row])
             if not headings[row] or (number or 0) > _MAX_HEADING_NUMBER:
-                place = (
-                    section.name,
-                    row,
-                    paragraph,
-                    tuple(outline.titles.values()),
-                    quoted[row],
-                    commission,
-                )
-                sentences += [Sentence(one, *place, outline.main, opinion) for one in split_sentences(text)]
+                titles, main = tuple(outline.titles.values()), outline.main
+                sentences += [
+                    Sentence(
+                        one, section.name, row, paragraph, titles, quoted[row], commission, main, opinion
+                    )
+                    for one in split_sentences(text)
+                ]
                 check_limit("sentences", len(sentences))
             elif any(map(str.isalpha, text)) and not (quoted[row] and quoted[row - 1]):
                 outline.add(blocks[row], quoted[row + 1] or blocks[row - 1].endswith(":"))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from kpa_lib.sources.judgments.complaints import find_complaints
-from kpa_lib.sources.judgments.details import find_details
+from kpa_lib.sources.judgments.details import Details
 from kpa_lib.sources.judgments.holdings import find_holdings
 from kpa_lib.sources.judgments.mining import argument_scores, is_premise
 from kpa_lib.sources.judgments.sections import Section
@@ -13,7 +13,7 @@ from kpa_lib.sources.judgments.structure import parse
 from kpa_lib.sources.premises import JUDGMENT_TYPES
 
 
-def sentence_table(name: str, sections: list[Section]) -> pd.DataFrame:
+def sentence_table(name: str, sections: list[Section], details: Details) -> pd.DataFrame:
     """Every sentence, with the columns of `read_judgments`."""
     if not (sentences := parse(sections)):
         raise ValueError("it holds no sentences")
@@ -34,7 +34,7 @@ def sentence_table(name: str, sections: list[Section]) -> pd.DataFrame:
         "complaint": [complaint.name for complaint in complaints],
         "outcome": [complaint.outcome for complaint in complaints],
         "opinion": [sentence.opinion for sentence in sentences],
-        **{column: [value] * len(sentences) for column, value in find_details(sections)._asdict().items()},
+        **{column: [value] * len(sentences) for column, value in details._asdict().items()},
     }
     typed = {key: pd.Series(cells, dtype=JUDGMENT_TYPES.get(key, "str")) for key, cells in columns.items()}
     return pd.DataFrame(typed | {"is_premise": np.array(list(map(is_premise, sentences, who, scores)), bool)})
