@@ -44,7 +44,9 @@ def plain(text: str | None) -> str:
 def detail_checks(labels: dict[str, Any], first: pd.Series) -> Iterator[Check]:
     """A decision's title has given names, which HUDOC's name for the case leaves out."""
     wanted, found = labels["case"] or "", first["case"] or ""
-    surnames = labels["id"].startswith("corpus") and found and plain(found.split()[0]) in plain(wanted)
+    is_decision = any(outcome in ("admissible", "inadmissible") for _, outcome, _ in labels["holdings"])
+    is_decision &= not any(outcome in MERITS for _, outcome, _ in labels["holdings"])
+    surnames = is_decision and found and plain(found.split()[0]) in plain(wanted)
     same_state = plain(wanted.rpartition(" v. ")[2]) == plain(found.rpartition(" v. ")[2])
     yield "case", plain(wanted), plain(wanted if surnames and same_state else found)
     numbers = (first["application_no"] or "").split(", ")

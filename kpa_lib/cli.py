@@ -80,9 +80,7 @@ def _read(args: argparse.Namespace) -> pd.DataFrame:
             raise ValueError("Give one table of premises, or any number of judgments, but not a mixture.")
         return kpa.read_premises(args.inputs[0], args.text, sheet=args.sheet, encoding=args.encoding)
     if args.text or args.sheet or args.lines:
-        raise ValueError(
-            "--text and --sheet are for a table of premises, and the input is read as judgments."
-        )
+        raise ValueError("--text, --sheet and --lines are for premises, and the input is read as judgments.")
     if len(args.inputs) == 1 and args.inputs[0].suffix.lower() == ".txt":
         _say(f"reading {args.inputs[0]} as a judgment. If it has a premise on each line, pass --lines.")
     premises = kpa.read_judgments(
