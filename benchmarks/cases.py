@@ -19,10 +19,10 @@ from typing import Any
 import pandas as pd
 
 import kpa_lib as kpa
-from benchmarks.mining import data_dir
 from kpa_lib.sources.datasets import echr_corpus
 from kpa_lib.sources.judgments.alignment import letters, locate
 from kpa_lib.sources.judgments.outcomes import MERITS
+from training.labelled import data_dir
 
 Check = tuple[str, Any, Any]  # What is checked, the label, and what was read.
 

@@ -1,54 +1,55 @@
 """Scores the methods' key points. Needs KPA_DATA_DIR.
 
 python -m benchmarks.extraction argkp              # writes results/methods_argkp.csv
-python -m benchmarks.extraction export sheet.csv   # a blind sheet for the ECHR corpus, to fill in
-python -m benchmarks.extraction score sheet.csv    # writes results/blind_reading.csv
+python -m benchmarks.extraction export sheet.csv   # a blind sheet of judgments' key points, to fill in
+python -m benchmarks.extraction score sheet.csv    # writes results/blind_reading.csv and blind_answers.csv
 """
 
 import sys
-from pathlib import Path
 
 import pandas as pd
 
 import kpa_lib as kpa
+from benchmarks import briefs
+from benchmarks.briefs import RESULTS, write
 from kpa_lib import evaluation
-from kpa_lib.sources.datasets import echr_premises
+from kpa_lib.evaluation.blind import answered_items
 from training.labelled import split_of
 
-RESULTS = Path(__file__).with_name("results")
-READ_BLIND = ["default", "candidate-selection", "cluster-summary", "pagerank"]
+METHODS = ["default", *briefs.PAPER]
 
 
 def argkp() -> None:
     arguments, _, labels = kpa.load_argkp("dev")
     rows = []
-    for method in [*READ_BLIND, "pagerank-clustering", "smatchtopr", "potential-kps"]:
+    for method in [*METHODS, "pagerank-clustering", "smatchtopr", "potential-kps"]:
         result = kpa.analyze(arguments, method, by=["topic", "stance"], max_key_points=10)
         rows.append((method, evaluation.grouping(result, labels), evaluation.recall(result, labels)))
-    _write(pd.DataFrame(rows, columns=["method", "grouping", "recall"]), "methods_argkp.csv")
+    write(pd.DataFrame(rows, columns=["method", "grouping", "recall"]), "methods_argkp.csv")
 
 
 def export(path: str) -> None:
-    evaluation.export_blind_sheet(_analyses(), path, pairs=150, key_points=60)
+    evaluation.export_blind_sheet(_analyses(), path, pairs=200, key_points=120)
 
 
 def score(path: str) -> None:
-    scores = evaluation.score_blind_sheet(_analyses(), path).reset_index()
+    results = _analyses()
+    scores = evaluation.score_blind_sheet(results, path).reset_index()
     scores[["method", "scope"]] = scores["method"].str.split(", ", expand=True)
-    _write(scores, "blind_reading.csv")
+    write(scores, "blind_reading.csv")
+    answers = answered_items(results, path).dropna(subset="right").sort_values(["system", "question", "item"])
+    answers["answer"] = answers["right"].map({1: "yes", 0: "no"})
+    columns = ["item", "system", "question", "speaker", "key_point", "premise_id", "answer"]
+    answers[columns].to_csv(RESULTS / "blind_answers.csv", index=False)
 
 
 def _analyses() -> dict[str, kpa.Analysis]:
-    premises = echr_premises()
-    report = premises[premises["document"].map(split_of) == "report"]
-    alone = {f"{method}, per judgment": kpa.analyze(report, method) for method in READ_BLIND}
-    return alone | {f"{method}, pooled": kpa.analyze(premises, method, by=None) for method in READ_BLIND}
-
-
-def _write(table: pd.DataFrame, name: str) -> None:
-    RESULTS.mkdir(exist_ok=True)
-    table.round(3).to_csv(RESULTS / name, index=False)
-    print(table.round(3).to_string(index=False))
+    corpus = kpa.load_echr()
+    report = corpus[corpus["document"].map(split_of) == "report"]
+    whole = briefs.systems(briefs.premises("report"))
+    results = {f"{method}, whole judgments": result for method, result in whole.items()}
+    results |= {f"{method}, corpus per judgment": kpa.analyze(report, method) for method in METHODS}
+    return results | {f"{method}, corpus pooled": kpa.analyze(corpus, method, by=None) for method in METHODS}
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ def timed(label: str) -> Iterator[None]:
 
 def warm_up() -> None:
     kpa.analyze(kpa.load_sample())
+    kpa.analyze(kpa.load_sample(), by=None)
 
 
 def corpus() -> None:
@@ -96,6 +97,18 @@ def judgments() -> None:
     with tempfile.TemporaryDirectory() as folder, timed("report"):
         result.to_html(f"{folder}/report.html")
     print(f"  {len(result.key_points)} key points, coverage {result.coverage:.3f}")
+
+
+def briefs() -> None:
+    """One judgment, a folder, and one document of ten times the longest judgment's premises."""
+    premises = kpa.read_judgments(JUDGMENTS)
+    sizes = premises["document"].value_counts()
+    kpa.analyze(kpa.load_sample())
+    long = premises[-10 * sizes.max() :].assign(document="long", position=lambda rows: range(len(rows)))
+    usual = premises[premises["document"] == sizes.index[len(sizes) // 2]]
+    for label, rows in {"a usual judgment": usual, "one long document": long, "the folder": premises}.items():
+        with timed(f"{label}, {len(rows):,} premises"):
+            kpa.analyze(rows)
 
 
 def scale(size: str) -> None:

@@ -4,7 +4,6 @@ KPA_DATA_DIR=... python -m benchmarks.mining      (docs/judgments.md says what t
 """
 
 import ast
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,6 +20,7 @@ from kpa_lib.sources.datasets import echr_corpus
 from kpa_lib.sources.judgments.alignment import letters, locate
 from kpa_lib.sources.judgments.mining import THRESHOLD
 from kpa_lib.vocabulary import DISPUTING, REPORTING, SPEAKERS, inflected
+from training.labelled import data_dir
 
 TAGS = {
     "Beschwerdeführer": "applicant",
@@ -34,12 +34,6 @@ _FRAME = re.compile(
     rf" (?:\w+ )?(?:{inflected(REPORTING + DISPUTING)})\b",
     re.IGNORECASE,
 )
-
-
-def data_dir() -> Path:
-    if not os.environ.get("KPA_DATA_DIR"):
-        raise SystemExit("Set KPA_DATA_DIR to the folder that docs/judgments.md describes.")
-    return Path(os.environ["KPA_DATA_DIR"])
 
 
 def is_report(judgment: dict[str, Any]) -> bool:

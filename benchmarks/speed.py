@@ -60,7 +60,7 @@ def imports() -> None:
 
 def parts() -> Iterator[tuple[str, object]]:
     yield from {"imports": imports, "corpus": corpus}.items()
-    for job in ("encoding", "methods", "views", "judgments"):
+    for job in ("encoding", "methods", "views", "briefs", "judgments"):
         yield job, lambda job=job: run(job, *JOBS, job)
     yield "generation", lambda: run("generation", "-m", "benchmarks.generation", "--judgments", "1")
     yield (

@@ -21,7 +21,7 @@ _CITATION = re.compile(
 )
 _ARTICLE_IN_BRACKETS = re.compile(r" \((?:[Aa]rts?\. ?\d|P\d+-\d)[^()]*\)")
 _NUMBER = re.compile(r"^(?:(?:\d{1,3}\.|\(?(?:[a-z]|[ivx]{1,4}|\d{1,2})\)|[-–•]) )+")
-_CONNECTIVE = (
+CONNECTIVE = (
     r"moreover|furthermore|further|however|accordingly|consequently|therefore|thus|hence|nevertheless"
     r"|nonetheless|indeed|also|finally|lastly|first(?:ly)?(?=,)|firstly|second(?:ly)?(?=,)|secondly"
     r"|thirdly|similarly|likewise|additionally|besides(?=,)|admittedly|in (?:addition|particular|fact|sum"
@@ -34,33 +34,33 @@ _CONNECTIVE = (
 )
 # "Further evidence was needed" and "However clear a law may be" do not open with a connective.
 _PART_OF_THE_CLAIM = r"(?:further|however|similarly) (?!(?:the|it|there|an?|s?he|they|this|that|in|no)\b)"
-_OPENING = re.compile(
-    rf"^(?:(?!{_PART_OF_THE_CLAIM})(?:{_CONNECTIVE}|and|but|yet|it follows that)\b,? )+", re.IGNORECASE
+OPENING = re.compile(
+    rf"^(?:(?!{_PART_OF_THE_CLAIM})(?:{CONNECTIVE}|and|but|yet|it follows that)\b,? )+", re.IGNORECASE
 )
-_ASIDE = re.compile(
+ASIDE = re.compile(
     r", (?:however|moreover|furthermore|therefore|nevertheless|accordingly|inter alia|in addition),"
     r"| (?:therefore|moreover|furthermore|accordingly|thus(?! far))(?= )"
 )
 _PARTIES = SPEAKERS | {"": r"it|he|she|they"}
 _WHO = "|".join(_PARTIES.values())
-_REPORTS = (
+REPORTS = (
     rf"{inflected(REPORTING)}|point(?:s|ed)? out|(?:takes?|took) the view"
     r"|(?:is|are|was|were) (?:satisfied|of the (?:view|opinion))"
 )
-_ADVERB = rf"{_CONNECTIVE}|first|next|then|again|has|have|would|already|consistently|repeatedly"
-_FILLER = rf"(?:,? (?:{_ADVERB})){{,4}},?"
+_ADVERB = rf"{CONNECTIVE}|first|next|then|again|has|have|would|already|consistently|repeatedly"
+FILLER = rf"(?:,? (?:{_ADVERB})){{,4}},?"
 _SCOPE = (
     r"(?:as (?:regards|to|for)|with (?:regard|respect) to|regarding|concerning|having regard|in (?:view"
     r"|the light) of|in support of|bearing in mind)(?:(?!\b(?:that|if|whether)\b)[^;]){1,160}?"
 )
 _FRAME = re.compile(
-    rf"^(?:(?P<scope>{_SCOPE}),? )?(?:(?P<who>{_WHO}){_FILLER} (?P<verb>{_REPORTS}){_FILLER}"
+    rf"^(?:(?P<scope>{_SCOPE}),? )?(?:(?P<who>{_WHO}){FILLER} (?P<verb>{REPORTS}){FILLER}"
     rf"(?P<article> under Article [^,;]{{1,40}}?)? that,? "
     rf"|(?:according to|in the (?:view|opinion) of) (?P<source>{_WHO}), "
     rf"|in (?P<owner>{_WHO})['’]s? (?:view|opinion|submission),? )",
     re.IGNORECASE,
 )
-_PARENTHETICAL_FRAME = re.compile(rf", (?P<frame>(?:{_WHO}) (?:{_REPORTS})),", re.IGNORECASE)
+_PARENTHETICAL_FRAME = re.compile(rf", (?P<frame>(?:{_WHO}) (?:{REPORTS})),", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -76,11 +76,15 @@ def claims(premise: str) -> tuple[Claim, ...]:
 
     A premise that is only a citation has none.
     """
-    text = _ARTICLE_IN_BRACKETS.sub("", premise)
-    text = _BRACKETS.sub(lambda found: "" if _CITATION.match(found[0]) else found[0], text)
-    whole = map(_claim, split_sentences(text))
+    whole = map(_claim, split_sentences(without_citations(premise)))
     pieces = (Claim(piece, claim.speaker) for claim in whole for piece in _pieces(claim.text))
     return tuple(dict.fromkeys(piece for piece in pieces if re.search(r"\w", piece.text)))
+
+
+def without_citations(text: str) -> str:
+    """Without the brackets that only cite a source, a paragraph or an article."""
+    text = _ARTICLE_IN_BRACKETS.sub("", text)
+    return _BRACKETS.sub(lambda found: "" if _CITATION.match(found[0]) else found[0], text)
 
 
 def as_sentence(text: str) -> str:
@@ -90,7 +94,7 @@ def as_sentence(text: str) -> str:
 
 
 def _claim(sentence: str) -> Claim:
-    text, speaker = _OPENING.sub("", _NUMBER.sub("", sentence)), None
+    text, speaker = OPENING.sub("", _NUMBER.sub("", sentence)), None
     aside = _PARENTHETICAL_FRAME.search(text)  # "It is, she says, rare."
     if aside and not re.search(r"\b(?:that|which)\b", text[: aside.start()]):
         text = f"{aside['frame']} that {text[: aside.start()]}{text[aside.end() :]}"
@@ -102,8 +106,8 @@ def _claim(sentence: str) -> Claim:
             break  # One party's account of what another said stays whole.
         speaker = named or speaker or ""
         kept = "".join(f"{part.strip()}, " for part in frame.group("scope", "article") if part)
-        text = kept + _OPENING.sub("", text[frame.end() :])
-    return Claim(as_sentence(_ASIDE.sub("", text)), speaker)
+        text = kept + OPENING.sub("", text[frame.end() :])
+    return Claim(as_sentence(ASIDE.sub("", text)), speaker)
 
 
 def _speaker(frame: re.Match[str]) -> str:

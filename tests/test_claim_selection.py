@@ -121,7 +121,7 @@ def test_rename_merge_and_drop(result):
 
 
 def test_the_corpus_gets_short_key_points_within_the_limits(data_dir):
-    premises = kpa.load_echr()
+    premises = kpa.load_echr().drop(columns="position")  # With it, each judgment gets a brief.
     points = kpa.analyze(premises).key_points
     allowed = (premises["document"].value_counts() // 4).clip(3, 15)
     found = points["document"].value_counts()

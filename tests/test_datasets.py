@@ -3,6 +3,7 @@ import re
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 from types import SimpleNamespace
 
 import pandas as pd
@@ -100,7 +101,8 @@ def test_every_address_is_pinned_to_a_commit():
 
 def test_the_sample():
     sample = kpa.load_sample()
-    assert list(sample) == ["premise_id", "text", "document", "speaker"]
+    read = kpa.read_judgments(Path(__file__).parents[1] / "data" / "judgments")
+    assert sample.dtypes.equals(read.dtypes.drop("argument_score"))
     assert len(sample) == sample["premise_id"].nunique() == sample["text"].nunique() == 149
     assert sample["document"].nunique() == 5
     assert set(sample["speaker"]) == {"applicant", "government", "court", "earlier_body", "third_party"}

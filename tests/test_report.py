@@ -1,9 +1,11 @@
 import shutil
 
 import analyses
+import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
+import kpa_lib as kpa
 from kpa_lib.views.outline import as_text
 
 
@@ -129,3 +131,25 @@ def test_the_notebook_form_has_no_script():
     assert "<script" not in analyses.hostile()._repr_html_()
     assert "Applicant, 2 documents" in analyses.pooled()._repr_html_()
     assert "No key points." in analyses.empty()._repr_html_()
+
+
+def test_a_brief_has_its_complaints_and_speakers_and_can_be_searched(show):
+    sample = kpa.load_sample()
+    page = show(kpa.analyze(sample[sample["state"] == "Corvania"]))
+    assert visible(page, ".kpa-brief h2")[0].startswith(
+        "Imrane and Tolle v. Corvania, no. 90303/13, 8 June 2017"
+    )
+    headings = ["Article 6 § 1", "Article 13", "Article 1 of Protocol No. 1"]
+    assert visible(page, "h3") == [f"{heading}: violation" for heading in headings]
+    assert {"Applicant", "Government", "Court"} <= set(visible(page, ".kpa-speaker"))
+    page.fill("input", "eleven years")
+    assert visible(page, "h3") == ["Article 6 § 1: violation"]
+
+
+def test_text_stays_text_in_a_brief(show):
+    columns = ["case", "complaint", "outcome", "speaker", "paragraph", "text"]
+    result = kpa.analyze(pd.DataFrame({"position": [1]} | dict.fromkeys(columns, analyses.HOSTILE)))
+    page = show(result)
+    assert page.title() == "Key points" and page.text_content("h3").startswith("</p><script>")
+    assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
+    assert "\x1b" not in repr(result)

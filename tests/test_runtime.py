@@ -157,6 +157,7 @@ sys.addaudithook(refuse)
 import kpa_lib as kpa
 assert not {"matplotlib", "sklearn", "scipy", "ctranslate2"} & set(sys.modules)
 assert len(kpa.analyze(kpa.load_sample()[:40]).key_points)
+assert len(kpa.analyze(kpa.load_sample()[:40], by=None).key_points)
 assert not {"torch", "transformers", "umap", "matplotlib"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True, env=os.environ | {"KPA_NO_CACHE": "1"})

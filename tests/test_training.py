@@ -1,16 +1,22 @@
 """The labelled sets keep to their splits, and a user can fine-tune the matcher."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 import kpa_lib as kpa
-from training import labelled, train_matcher
+from benchmarks.briefs import labels_of
+from training import briefs, labelled, train_matcher
 
 
 def test_no_report_judgment_reaches_training(data_dir):
     pairs = labelled.legal_pairs().query("split != 'report'")
     documents = {*pairs["premise_document"], *labelled.written_legal_pairs()["group"]}
     documents |= set(labelled.usable_sentences()["document"])
+    documents |= {*briefs.labelled_judgments(), *briefs.judged_lines()}
+    documents = {re.sub(r"corpus-(\d+)", r"\1.txt", name) for name in documents}
+    assert not {*briefs.labelled_judgments(), *briefs.judged_lines()} & set(labels_of("development"))
     validation = {path.stem for path in (data_dir / "rmu_echr/data/val/agent").iterdir()}
     assert not {name for name in documents if labelled.split_of(name) == "report"}
     assert not documents & {*validation, "001-57960", "001-58022", "001-58030"}

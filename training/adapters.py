@@ -1,4 +1,4 @@
-"""Trains low-rank adapters on a CPU, and saves them as `Network` reads them."""
+"""Trains low-rank adapters, and saves them as `Network` reads them."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -76,4 +76,6 @@ def average(adapters: list[dict[str, torch.Tensor]]) -> dict[str, torch.Tensor]:
 
 
 def write(tensors: dict[str, torch.Tensor], path: Path) -> None:
-    path.write_bytes(save({name: value.detach().half().contiguous() for name, value in tensors.items()}))
+    path.write_bytes(
+        save({name: value.detach().cpu().half().contiguous() for name, value in tensors.items()})
+    )

@@ -17,6 +17,12 @@ LABELS = Path(__file__).parent / "labels"
 COLUMNS = ["source", "group", "topic", "premise", "key_point", "label", "opposed", "split"]
 
 
+def data_dir() -> Path:
+    if not os.environ.get("KPA_DATA_DIR"):
+        raise SystemExit("Set KPA_DATA_DIR to the folder that docs/judgments.md describes.")
+    return Path(os.environ["KPA_DATA_DIR"])
+
+
 def all_pairs() -> pd.DataFrame:
     """Every pair. `split` is "train", "calibrate" (whole topics and judgments held out) or "report"."""
     sources = (argkp_pairs, argq_pairs, legal_pairs, written_legal_pairs, polarity_pairs, confusable_pairs)
@@ -194,4 +200,4 @@ def _clauses() -> dict[tuple[str, str], str]:
 
 @cache
 def _judgment(name: str) -> str:
-    return (Path(os.environ["KPA_DATA_DIR"]) / "judgments" / f"{name}.txt").read_bytes().decode()
+    return (data_dir() / "judgments" / f"{name}.txt").read_bytes().decode()

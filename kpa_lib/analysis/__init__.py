@@ -10,7 +10,10 @@ import pandas as pd
 from kpa_lib.analysis.groups import shared_group_numbers
 from kpa_lib.analysis.thresholds import MIN_COUNT, resolve_threshold
 
+SOURCE_COLUMNS = ["complaint", "outcome", "opinion", "paragraph"]
+"""What a brief's key point takes from the premise that it was cut from."""
 _COLUMNS = ["text", "count", "share", "documents", "speaker", "source_id", "parent"]
+_COLUMNS += [*SOURCE_COLUMNS, "brief_order"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -20,8 +23,10 @@ class Analysis:
     Attributes:
         key_points: A row per key point, most prevalent first within its group: `key_point_id`, the grouping
             columns, `text`, `count`, `share` (of the group's premises), `documents` (where a group can span
-            several), `speaker` and `source_id`.
-        matches: A row per input premise, in input order: its own columns, `key_point_id` and `score`.
+            several), `speaker` and `source_id`. A brief's key points come in `brief_order`, with their
+            `complaint`, `outcome`, `opinion` and `paragraph`.
+        matches: A row per input premise, in input order: its own columns, `key_point_id`, `score` and
+            `relation`, which says whether it `states` or `supports` the key point.
         settings: The method and its settings, `by`, `threshold`, the models and the library version.
             `notes` lists any cap that applied, and why a group has no key point.
     """
@@ -30,7 +35,7 @@ class Analysis:
     matches: pd.DataFrame
     settings: dict[str, Any]
     _nearest: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """`key_point_id` and `score` of each premise's best key point, whatever the threshold."""
+    """`key_point_id`, `score` and `relation` of each premise's best key point, whatever the threshold."""
     _reserve: pd.DataFrame = field(default_factory=pd.DataFrame)
     """Key points that are not shown: merged ones, and those that a lower threshold may bring back."""
 
@@ -51,7 +56,7 @@ class Analysis:
 
     @property
     def _premises(self) -> pd.DataFrame:
-        return self.matches.drop(columns=["key_point_id", "score"])
+        return self.matches.drop(columns=self._nearest.columns)
 
     @property
     def _pool(self) -> pd.DataFrame:
@@ -98,7 +103,7 @@ def tally(
     """The `Analysis` of the key points in `pool`, given each premise's nearest.
 
     The counts decide which are shown. One that the user supplied (`settings["supplied"]` lists their ids) is
-    shown whatever its count.
+    shown whatever its count, and so is a brief's.
     """
     by, threshold, best = settings["by"], settings["threshold"], with_merges(nearest, settings)
     target = pd.Index(pool["key_point_id"]).get_indexer(best["key_point_id"])
@@ -116,18 +121,25 @@ def tally(
     pool = pool[[column for column in dict.fromkeys(["key_point_id", *by, *_COLUMNS]) if column in pool]]
 
     supplied = pool["key_point_id"].isin(settings["supplied"]).to_numpy()
-    order = pd.DataFrame({"group": pool_group, "rank": -counts, "text": pool["text"]})
+    places = brief_order(pool)
+    order = pd.DataFrame({"group": pool_group, "rank": places.fillna(-pool["count"]), "text": pool["text"]})
     order = order.sort_values(["group", "rank", "text"])
-    eligible = order[(supplied | (counts >= MIN_COUNT))[order.index]]
+    is_merged = pool["key_point_id"].isin(list(settings.get("merged", ())))
+    eligible = order[(supplied | (places.notna() & ~is_merged) | (counts >= MIN_COUNT))[order.index]]
     if limit := settings.get("max_key_points"):
         eligible = eligible.sort_values("group", key=lambda group: ~supplied[group.index], kind="stable")
         eligible = eligible[supplied[eligible.index] | (eligible.groupby("group").cumcount() < limit)]
     kept = order.index.isin(eligible.index)
 
     matched &= np.isin(target, eligible.index)
-    matches = premises.assign(**{name: best[name].where(matched) for name in ("key_point_id", "score")})
+    matches = premises.assign(**{name: best[name].where(matched) for name in best})
     key_points, reserve = (pool.loc[order.index[rows]].reset_index(drop=True) for rows in (kept, ~kept))
     return Analysis(key_points, matches, settings, nearest, reserve)
+
+
+def brief_order(key_points: pd.DataFrame) -> pd.Series:
+    """Each key point's place in its brief. It is missing in a pooled group."""
+    return key_points.reindex(columns=["brief_order"])["brief_order"].astype(float)
 
 
 def with_merges(nearest: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 Grouping = str | Sequence[str] | None
+_RESULT_COLUMNS = {"key_point_id", "text", "count", "share", "score", "source_id", "documents", "parent"}
+_RESULT_COLUMNS |= {"relation", "brief_order"}
 
 
 def grouping_columns(premises: pd.DataFrame, by: Grouping) -> list[str]:
@@ -16,7 +18,7 @@ def grouping_columns(premises: pd.DataFrame, by: Grouping) -> list[str]:
     for column in columns:
         if column not in premises:
             raise ValueError(f"Cannot group by {column!r}. The columns are {list(premises.columns)}.")
-        if column in ("key_point_id", "text", "count", "share", "score", "source_id", "documents", "parent"):
+        if column in _RESULT_COLUMNS:
             raise ValueError(f"Cannot group by {column!r}, which is a column of the results. Rename it.")
         check_single_values(premises, column)
     return columns

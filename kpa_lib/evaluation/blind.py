@@ -86,13 +86,7 @@ def score_blind_sheet(
     """
     if not 0 < target <= 1:
         raise ValueError(f"target is a precision, above 0 and at most 1, not {target!r}.")
-    items, answers = _items(results), _answers(path)
-    if len(unknown := answers.index.difference(items["item"])):
-        raise ValueError(
-            f"{len(unknown)} items of {path}, such as {unknown[0]}, are in none of these analyses. "
-            "Pass the analyses that it was exported from, under the same names."
-        )
-    items["right"] = items["item"].map(answers)
+    items = answered_items(results, path)
     rows = {}
     for name, result in _systems(results).items():
         own = items[items["system"] == str(name)]
@@ -103,6 +97,17 @@ def score_blind_sheet(
         row |= {"key_points": points["right"].count(), **_proportion("usable", points["right"])}
         rows[name] = row | {"suggested_threshold": _threshold(matches, target)}
     return pd.DataFrame(rows.values(), pd.Index(list(rows), name="method"))
+
+
+def answered_items(results: Analysis | Mapping[str, Analysis], path: str | Path) -> pd.DataFrame:
+    """Every item that could be asked, with `right` 1 or 0 where the sheet answers it."""
+    items, answers = _items(results), _answers(path)
+    if len(unknown := answers.index.difference(items["item"])):
+        raise ValueError(
+            f"{len(unknown)} items of {path}, such as {unknown[0]}, are in none of these analyses. "
+            "Pass the analyses that it was exported from, under the same names."
+        )
+    return items.assign(right=items["item"].map(answers))
 
 
 def _systems(results: Analysis | Mapping[str, Analysis]) -> Mapping[str, Analysis]:
@@ -127,7 +132,8 @@ def _questions(result: Analysis) -> pd.DataFrame:
         source=texts.set_axis(matches["premise_id"]).reindex(points["source_id"]).to_numpy(),
     )
     pairs = points.reindex(matches["key_point_id"]).set_axis(matches.index)
-    pairs = pairs.assign(premise=texts, score=matches["score"])[matches["key_point_id"].notna()]
+    pairs = pairs.assign(premise=texts, premise_id=matches["premise_id"], score=matches["score"])
+    pairs = pairs[matches["key_point_id"].notna()]
     pairs = pairs[(pairs["premise"] != pairs["source"]) & (pairs["premise"] != pairs["key_point"])]
     return pd.concat([points.assign(question="usable", premise=""), pairs.assign(question="match")])
 

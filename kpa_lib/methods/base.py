@@ -4,11 +4,15 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Protocol
 
 import numpy as np
+import pandas as pd
 
 
 @dataclass(frozen=True)
 class Group:
-    """The distinct, non-blank premises of one group, sorted, so that row order cannot matter."""
+    """The distinct, non-blank premises of one group, sorted, so that row order cannot matter.
+
+    For a brief they are sorted by `position`, and a sentence that the judgment repeats is there each time.
+    """
 
     texts: list[str]
     weights: np.ndarray
@@ -19,11 +23,15 @@ class Group:
     """The `topic` column, where the whole group shares one."""
     limit: int | None = None
     """The user's `max_key_points`. The pipeline enforces it; a method may plan for it."""
+    structure: pd.DataFrame | None = None
+    """For a brief: each text's `position`, `paragraph`, `section`, `complaint`, `article`, `outcome` and
+    `opinion`. All but the first are strings, empty where unknown."""
 
     def take(self, rows: np.ndarray) -> "Group":
         """The texts at some positions, as a group."""
         texts, speakers = [self.texts[row] for row in rows], [self.speakers[row] for row in rows]
-        return Group(texts, self.weights[rows], speakers, self.topic, self.limit)
+        structure = None if self.structure is None else self.structure.iloc[rows].reset_index(drop=True)
+        return Group(texts, self.weights[rows], speakers, self.topic, self.limit, structure)
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,8 @@ class KeyPoint:
     """The positions of the premises that contain it."""
     stock: bool = False
     """It is one of the default method's stock points, which count a premise only if it passes their check."""
+    brief_order: int | None = None
+    """Its place in a brief, from 1. It then stays even if only its source makes it."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,8 @@ class Finding:
     """A text that scores less than this is unmatched. With None, every `nearest` counts."""
     notes: list[str] = field(default_factory=list)
     """What the reader should know: a cap that applied, or why nothing was found."""
+    supports: np.ndarray | None = None
+    """Whether each text only supports its key point. By default each states it."""
 
     @classmethod
     def nothing(cls, group: Group, reason: str) -> "Finding":
@@ -62,7 +74,7 @@ class Finding:
 
 
 class Method(Protocol):
-    """A frozen dataclass of settings."""
+    """A frozen dataclass of settings. With `writes_briefs = True`, it gets a judgment's `structure`."""
 
     name: ClassVar[str]
 

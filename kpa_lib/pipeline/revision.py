@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from kpa_lib.analysis import Analysis, tally
+from kpa_lib.analysis import Analysis, brief_order, tally
 from kpa_lib.analysis.groups import group_numbers
 from kpa_lib.analysis.thresholds import MIN_COUNT, THRESHOLDS
 from kpa_lib.matching import Matcher
@@ -25,6 +25,7 @@ def revise(
 
     Args:
         rename: A new wording for each id. Its premises, and the unmatched ones, are matched against that.
+            In a brief only the wording changes.
         merge: Lists of ids. The first of a list keeps its wording, and counts the premises of all.
         drop: Ids to leave out. Their premises become unmatched.
         matcher: For `rename`. By default that of `result`: pass it again if it was your own object.
@@ -63,10 +64,14 @@ def _renamed(result: Analysis, texts: Mapping[Hashable, str], matcher: Matcher) 
     changed = new.notna() & (new != pool["text"])
     if not changed.any():
         return result
-    pool.loc[changed, "text"], pool.loc[changed, "source_id"] = new[changed], None
+    pool.loc[changed, "text"] = new[changed]
     for row in pool.index[changed] if "parent" in pool else []:
         pool.loc[_children(before, row, settings), "parent"] = new[row]
+    changed &= brief_order(pool).isna()
+    if not changed.any():
+        return tally(result._premises, pool, result._nearest, settings)
 
+    pool.loc[changed, "source_id"] = None
     ids, nearest = pool["key_point_id"][changed], result._nearest.copy()
     own = nearest["key_point_id"].isin(ids).to_numpy()
     rows = np.flatnonzero(own | result.matches["key_point_id"].isna())
@@ -78,6 +83,7 @@ def _renamed(result: Analysis, texts: Mapping[Hashable, str], matcher: Matcher) 
     nearest.loc[own] = None
     nearest.loc[rows[taken], "key_point_id"] = take(ids, target[taken])
     nearest.loc[rows[taken], "score"] = scores[taken]
+    nearest.loc[rows[taken], nearest.columns.intersection(["relation"])] = "states"
     supplied = list(dict.fromkeys([*settings["supplied"], *ids.tolist()]))
     return tally(result._premises, pool, nearest, settings | {"supplied": supplied})
 

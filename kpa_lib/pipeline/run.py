@@ -1,7 +1,7 @@
 """From a table of premises to the groups that a method sees, and from its findings to an `Analysis`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -12,7 +12,8 @@ import pandas as pd
 from kpa_lib.analysis import Analysis, tally
 from kpa_lib.analysis.groups import Grouping, group_numbers, grouping_columns
 from kpa_lib.matching import models_of
-from kpa_lib.methods.base import Finding, Group
+from kpa_lib.methods.base import Finding
+from kpa_lib.pipeline.parts import as_part
 from kpa_lib.runtime.backend import cores
 from kpa_lib.runtime.cache import remembering
 from kpa_lib.runtime.progress import in_parallel
@@ -20,33 +21,21 @@ from kpa_lib.runtime.version import __version__
 from kpa_lib.sources.premises import make_room, refuse_judgments, tidy
 
 
-@dataclass(frozen=True)
-class Part:
-    """A group, and where its texts stand in the table."""
-
-    group: Group
-    rows: np.ndarray  # The group's rows that are not blank.
-    positions: np.ndarray  # Where each of those rows' text stands in the group.
-
-
 class Run:
     """One pass over a checked table of premises. It has a part for each group that has any text."""
 
-    def __init__(self, table: pd.DataFrame, by: Grouping, limit: int | None = None) -> None:
+    def __init__(
+        self, table: pd.DataFrame, by: Grouping, limit: int | None = None, briefs: bool = False
+    ) -> None:
         self.started = perf_counter()
         refuse_judgments(table)
-        self.table, self.by = make_room(table, ["key_point_id", "score"]), grouping_columns(table, by)
-        self.parts: list[Part] = []
+        self.by = grouping_columns(table, by)
+        self.table = make_room(table, ["key_point_id", "score", "relation"])
         self.findings: list[Finding] = []
-        texts = tidy(table["text"]).to_numpy()
-        speakers, topics = table.reindex(columns=["speaker", "topic"]).to_numpy(object).T
-        for _, members in sorted(table.groupby(group_numbers(table, self.by)).indices.items()):
-            if len(rows := members[texts[members] != ""]):
-                distinct, positions, weights = np.unique(texts[rows], return_inverse=True, return_counts=True)
-                copies = np.split(rows[np.argsort(positions, kind="stable")], np.cumsum(weights)[:-1])
-                who = [_agreed(speakers[same]) for same in copies]
-                group = Group(list(distinct), weights, who, _agreed(topics[rows]), limit)
-                self.parts.append(Part(group, rows, positions))
+        tidied = table.assign(text=tidy(table["text"])).reset_index(drop=True)
+        filled = tidied["text"] != ""
+        groups = tidied[filled].groupby(group_numbers(tidied, self.by)[filled])
+        self.parts = [as_part(rows, limit, briefs) for _, rows in groups]
 
     def find(self, jobs: Sequence[Callable[[], Finding]], label: str, thread_safe: bool) -> None:
         """Do each part's job. A small one cannot keep every core busy, so several may run in threads."""
@@ -68,7 +57,7 @@ class Run:
         models = {"models": models_of(settings["matcher"])} if "matcher" in settings else {}
         settings = {name: _plain(value) for name, value in settings.items()} | models
         nearest = pd.DataFrame({"key_point_id": take(pool["key_point_id"], target), "score": scores})
-        result = tally(self.table, pool, nearest, settings)
+        result = tally(self.table, pool, nearest.assign(relation=self._relations(target)), settings)
         found = result.matches["key_point_id"].notna().to_numpy()
         notes = []
         for part, finding in zip(self.parts, self.findings, strict=True):
@@ -76,20 +65,22 @@ class Run:
             if not said and not found[part.rows].any() and not settings["supplied"]:
                 said = [f"No point is made by two or more of the {len(part.rows)} premises."]
             label = ", ".join(str(self.table[column].iloc[part.rows[0]]) for column in self.by)
-            notes += [f"{label}: {note}" if label else note for note in said]
+            notes += [f"{label}: {note}" if label else note for note in filter(None, [part.note, *said])]
         record = {"seed": 0, "version": __version__, "seconds": round(perf_counter() - self.started, 2)}
         return replace(result, settings=settings | record | {"notes": notes})
+
+    def _relations(self, target: np.ndarray) -> pd.Series:
+        supports = np.zeros(len(target), bool)
+        for part, finding in zip(self.parts, self.findings, strict=True):
+            if finding.supports is not None:
+                supports[part.rows] = finding.supports[part.positions]
+        return pd.Series(np.where(supports, "supports", "states"), dtype="str").where(target >= 0)
 
 
 def take(ids: pd.Series, positions: np.ndarray) -> Any:
     """The ids at `positions`, missing at -1, without turning whole numbers into floats."""
     values = ids.convert_dtypes() if pd.api.types.is_integer_dtype(ids) else ids
     return values.array.take(positions, allow_fill=True)
-
-
-def _agreed(values: np.ndarray) -> str | None:
-    known = {value for value in values if isinstance(value, str) and value.strip()}
-    return known.pop() if len(known) == 1 else None
 
 
 @remembering()

@@ -4,7 +4,7 @@ import hashlib
 import os
 import sqlite3
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -57,16 +57,23 @@ def remembering() -> Iterator[None]:
 
 def cached(model: str, inputs: Sequence[Input], compute: Callable[[list[Input]], np.ndarray]) -> np.ndarray:
     """One vector per input. `compute` sees each input once, and only if the cache lacks it."""
+    return np.array(cached_rows(model, inputs, compute))
+
+
+def cached_rows(
+    model: str, inputs: Sequence[Input], compute: Callable[[list[Input]], Iterable[np.ndarray]]
+) -> list[np.ndarray]:
+    """As `cached`, for vectors that differ in length."""
     keys = {item: hashlib.blake2b(ascii((model, item)).encode(), digest_size=16).digest() for item in inputs}
     vectors = _memory.get({})
     vectors |= _read([key for key in keys.values() if key not in vectors])
     missing = sorted((item for item in keys if keys[item] not in vectors), key=lambda x: (len(repr(x)), x))
     chunks = [missing[start : start + _CHUNK] for start in range(0, len(missing), _CHUNK)]
     for chunk, computed in zip(chunks, in_parallel(compute, chunks, "Encoding"), strict=True):
-        new = {keys[item]: vector for item, vector in zip(chunk, computed.astype(np.float32), strict=True)}
+        new = {keys[item]: vector.astype(np.float32) for item, vector in zip(chunk, computed, strict=True)}
         _write(new)
         vectors |= new
-    return np.array([vectors[keys[item]] for item in inputs])
+    return [vectors[keys[item]] for item in inputs]
 
 
 def _read(keys: list[bytes]) -> dict[bytes, np.ndarray]:

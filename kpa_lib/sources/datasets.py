@@ -14,6 +14,7 @@ from kpa_lib.sources.judgments.details import find_details
 from kpa_lib.sources.judgments.formats import text_paragraphs
 from kpa_lib.sources.judgments.sections import find_sections
 from kpa_lib.sources.judgments.table import sentence_table
+from kpa_lib.sources.premises import JUDGMENT_TYPES
 
 PUBLISHED = {
     "candidates": "results_judgments_separately.xlsx",
@@ -34,10 +35,11 @@ class ArgKP(NamedTuple):
 
 
 def load_sample() -> pd.DataFrame:
-    """The premises of five invented, model-written judgments: `premise_id`, `text`, `document`, `speaker`."""
+    """The premises of five invented, model-written judgments, with the columns of `load_echr`."""
     here = Path(__file__)
     in_wheel, in_checkout = here.with_name("sample.csv"), here.parents[2] / "data" / "sample.csv"
-    return pd.read_csv(in_wheel if in_wheel.exists() else in_checkout, dtype=str)
+    table = pd.read_csv(in_wheel if in_wheel.exists() else in_checkout, dtype=str)
+    return table.astype({name: kind for name, kind in JUDGMENT_TYPES.items() if name in table})
 
 
 def load_echr() -> pd.DataFrame:

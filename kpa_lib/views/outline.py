@@ -1,16 +1,19 @@
-"""An `Analysis` in reading order: groups, general points and key points. Also as plain text."""
+"""An `Analysis` in reading order: groups, headings and key points. Also as plain text."""
 
 import textwrap
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
-import numpy as np
+import pandas as pd
 
-from kpa_lib.analysis import Analysis
+from kpa_lib.analysis import Analysis, brief_order
+from kpa_lib.analysis.citations import citation
 from kpa_lib.analysis.groups import shared_group_numbers
-from kpa_lib.views.labels import UNKNOWN, line, plural, speaker_name
+from kpa_lib.views.brief import headed
+from kpa_lib.views.labels import UNKNOWN, line, missing, plural, speaker_name
 
 _WIDTH = 100  # Characters in a line of plain text.
 SHORT_CHARACTERS, _SHORT_NOTES, _SHORT_POINTS_PER_GROUP = 300, 5, 4  # For an outline with a limit.
@@ -25,12 +28,26 @@ class Point:
     details: str  # Who makes the point and in how many documents, as far as that is known.
     parent: str
     group: str
+    speaker: str
+    paragraph: str  # In a brief, such as "§ 41".
+
+
+class Part(NamedTuple):
+    """A complaint, a separate opinion or a general point, with the key points under it."""
+
+    heading: str
+    points: list[Point]
 
 
 class Section(NamedTuple):
     label: str
     size: int
-    points: list[Point]
+    parts: list[Part]
+    is_brief: bool
+
+    @property
+    def points(self) -> list[Point]:
+        return [point for part in self.parts for point in part.points]
 
 
 class Outline(NamedTuple):
@@ -43,57 +60,67 @@ def points(result: Analysis, width: int | None = None) -> list[Point]:
     """The rows of `key_points`, ready to show."""
     shown = []
     for row in result.key_points.to_dict("records"):
+        speaker, paragraph = line(speaker_name(row.get("speaker")), width), line(row.get("paragraph"), width)
+        paragraph = f"§ {paragraph}" if paragraph and not missing(row.get("brief_order")) else ""
         documents = plural(row["documents"], "document") if "documents" in row else ""
-        details = ", ".join(filter(None, [line(speaker_name(row.get("speaker")), width), documents]))
+        details = ", ".join(filter(None, [speaker, paragraph or documents]))
         text, parent = line(row["text"], width), line(row.get("parent"), width)
         group = line(_label(row, result.settings["by"]), width)
-        shown.append(Point(row["key_point_id"], text, row["count"], row["share"], details, parent, group))
+        counted = row["key_point_id"], text, row["count"], row["share"]
+        shown.append(Point(*counted, details, parent, group, speaker, paragraph))
     return shown
 
 
 def outline(result: Analysis, limit: int | None = None) -> Outline:
-    """Every group with its key points. With a `limit`, about that many key points from the first groups."""
+    """Every group with its key points. With a `limit`, about that many key points from the first groups.
+
+    A brief is shown whole or not at all.
+    """
     by, width = result.settings["by"], SHORT_CHARACTERS if limit else None
     premise_group, point_group = shared_group_numbers(result.matches, result.key_points, by)
-    members: dict[int, list[Point]] = {}
-    for number, point in zip(point_group, points(result, width), strict=True):
-        members.setdefault(number, []).append(point)
-    numbers, firsts, sizes = np.unique(premise_group, return_index=True, return_counts=True)
-    sections = [
-        Section(line(_label(result.matches[by].iloc[first], by), width), int(count), members.pop(group, []))
-        for group, first, count in zip(numbers, firsts, sizes, strict=True)
-    ]
-    sections += [Section(rest[0].group, 0, rest) for rest in members.values()]
+    premises, members = (pd.Series(group).groupby(group).indices for group in (premise_group, point_group))
+    all_points, in_brief = points(result, width), brief_order(result.key_points).notna().to_numpy()
     notes = [line(note, width) for note in result.settings.get("notes", [])]
 
-    shown, shown_notes, each = sections, notes, None
+    def section(group: int, most: int | None) -> Section:
+        rows, own = result.matches.iloc[premises.get(group, [])], members.get(group, [])
+        ranked = [all_points[row] for row in own]
+        if not in_brief[own].any():
+            label = ranked[0].group if ranked else line(_label(rows[by].iloc[0], by), width)
+            parts = groupby(_by_parent(ranked[:most]), lambda point: point.parent)
+            return Section(label, len(rows), [Part(parent, list(under)) for parent, under in parts], False)
+        known, headings = {point.id: point for point in ranked}, headed(result.key_points.iloc[own], rows)
+        first = rows[rows["key_point_id"].notna()].iloc[0]
+        label = " · ".join(filter(None, [citation(first), _label(first, [c for c in by if c != "document"])]))
+        headed_points = [Part(heading, [known[one] for one in ids]) for heading, ids in headings]
+        return Section(line(label, width), len(rows), headed_points, True)
+
+    groups = chosen = [*premises, *(group for group in members if group not in premises)]
+    shown_notes, each = notes, None
     if limit:
-        shown = sorted(sections, key=lambda section: not section.points)
-        shown = shown[: max(1, limit // _SHORT_POINTS_PER_GROUP)]
-        shown_notes = notes[:_SHORT_NOTES]
-        if len(result.key_points) > limit:
-            each = limit // sum(bool(section.points) for section in shown)
-    shown = [Section(section.label, section.size, _by_parent(section.points[:each])) for section in shown]
+        chosen = sorted(groups, key=lambda group: group not in members)
+        chosen, shown_notes = chosen[: max(1, limit // _SHORT_POINTS_PER_GROUP)], notes[:_SHORT_NOTES]
+        if in_brief.any():
+            totals = accumulate(len(members.get(group, [])) for group in chosen)
+            chosen, each = chosen[: max(1, sum(total <= limit for total in totals))], limit
+        elif len(result.key_points) > limit:
+            each = limit // sum(group in members for group in chosen)
+    shown = [section(group, each) for group in chosen]
     left = {
         "key point": len(result.key_points) - sum(len(section.points) for section in shown),
-        "group": len(sections) - len(shown),
+        "group": len(groups) - len(shown),
         "note": len(notes) - len(shown_notes),
     }
     return Outline(shown, shown_notes, ", ".join(plural(n, noun) for noun, n in left.items() if n))
 
 
 def as_text(result: Analysis, limit: int | None = 30) -> str:
-    """Each group's key points with their count and share: at most `limit` of them, or all with `None`."""
+    """Each group's key points with their count and share, or its brief: about `limit` key points, or all."""
     shown = outline(result, limit)
     lines = [headline(result)]
     for section in shown.sections:
         lines += ["", f"{section.label} ({plural(section.size, 'premise')})"] if section.label else [""]
-        for parent, points in groupby(section.points, lambda point: point.parent):
-            if parent:
-                lines.append(_wrapped("  ", parent))
-            for point in points:
-                text = f"{point.text} [{point.details}]" if point.details else point.text
-                lines.append(_wrapped(f"{point.count:>6,} {point.share:>4.0%}  {'- ' * bool(parent)}", text))
+        lines += _brief_lines(section) if section.is_brief else _ranked_lines(section)
         if not section.points:
             lines.append("  No key points.")
     if shown.notes:
@@ -101,6 +128,28 @@ def as_text(result: Analysis, limit: int | None = 30) -> str:
     if shown.omitted:
         lines += ["", f"Not shown: {shown.omitted}. See .key_points and .settings."]
     return "\n".join(lines)
+
+
+def _ranked_lines(section: Section) -> Iterator[str]:
+    for parent, under in section.parts:
+        if parent:
+            yield _wrapped("  ", parent)
+        for point in under:
+            text = f"{point.text} [{point.details}]" if point.details else point.text
+            yield _wrapped(f"{point.count:>6,} {point.share:>4.0%}  {'- ' * bool(parent)}", text)
+
+
+def _brief_lines(section: Section) -> Iterator[str]:
+    """A key point's line has its paragraph first, and in brackets its premises, if it has several."""
+    width = max(len(point.paragraph) for point in section.points)
+    for heading, under in section.parts:
+        yield from ["", _wrapped("", heading)] if heading else [""]
+        for speaker, run in groupby(under, lambda point: point.speaker):
+            if speaker not in ("", "Judge"):
+                yield _wrapped("  ", speaker)
+            for point in run:
+                text = point.text if point.count == 1 else f"{point.text} [{point.count:,} premises]"
+                yield _wrapped(f"    {point.paragraph:<{width}}  " if width else "    - ", text)
 
 
 def headline(result: Analysis) -> str:

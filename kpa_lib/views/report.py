@@ -76,5 +76,6 @@ def _premise(row: dict[str, Any], width: int | None) -> _Premise:
     number = line(row["premise_id"], width).removeprefix(f"{document}:")
     place = f"§ {paragraph}" if paragraph else f"premise {number}"
     score = "" if pd.isna(row["score"]) else f"score {row['score']:.2f}"
-    citation = " · ".join(filter(None, [speaker, document, place, section, score]))
+    relation = "supports" if row.get("relation") == "supports" else ""
+    citation = " · ".join(filter(None, [speaker, document, place, section, relation, score]))
     return _Premise(line(row["text"], width), document or UNKNOWN, speaker or UNKNOWN, row["_band"], citation)

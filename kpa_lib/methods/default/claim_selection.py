@@ -1,4 +1,4 @@
-"""The default method: the short, self-contained claims that account for the most premises."""
+"""The default method: a brief of one judgment, or the short claims that account for the most premises."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +15,7 @@ from kpa_lib.methods.assignment import assign
 from kpa_lib.methods.base import Finding, Group, KeyPoint
 from kpa_lib.methods.candidates import mutual_scores
 from kpa_lib.methods.checks import CheckedSettings
+from kpa_lib.methods.default.brief.selection import brief
 from kpa_lib.methods.default.candidates import PLAUSIBLE, Candidates, speaker_of
 from kpa_lib.methods.default.cover import cover
 from kpa_lib.methods.default.hierarchy import with_parents
@@ -22,7 +23,6 @@ from kpa_lib.methods.default.hierarchy import with_parents
 SAMPLE = 6000  # The most premises that key points are chosen from. All are matched afterwards.
 # With up to so many distinct premises, the cross-encoder has time for less likely pairs too.
 _SMALL_GROUP, _SMALL_GROUP_FLOOR = 15, 0.1
-_SMALL_POINT = 3  # Distinct premises.
 _PREMISES_PER_POINT, _FEWEST_POINTS, _MOST_POINTS = 4, 3, 15
 _LARGE_GROUP, _MOST_POINTS_IF_LARGE = 500, 40
 # The factor on the number of key points, and the score from which a claim only repeats a chosen one.
@@ -31,7 +31,10 @@ _GRANULARITY = {"broad": (0.5, 0.4), "normal": (1, 0.85), "fine": (2, 0.95)}
 
 @dataclass(frozen=True, kw_only=True)
 class ClaimSelection(CheckedSettings):
-    """Key points are shortened claims of the premises, chosen to cover the most premises without overlap.
+    """Key points are shortened claims of the premises.
+
+    One document with `position` gets a brief: its most important points, by complaint and speaker. In any
+    other group the claims are chosen to cover the most premises without overlap.
 
     Args:
         granularity: `"broad"` for fewer, wider key points, or `"fine"` for more, narrower ones.
@@ -43,6 +46,7 @@ class ClaimSelection(CheckedSettings):
     """
 
     name: ClassVar[str] = "default"
+    writes_briefs: ClassVar[bool] = True
 
     granularity: str = "normal"
     hierarchy: bool = False
@@ -57,6 +61,31 @@ class ClaimSelection(CheckedSettings):
         return self.matcher == "default" and not self.generator
 
     def find(self, group: Group) -> Finding:
+        finding = self._pooled(group) if group.structure is None else self._brief(group)
+        if self.hierarchy and finding.key_points:
+            finding = replace(finding, key_points=with_parents(finding.key_points, self.matcher))
+        return (
+            self._reworded(group, finding, self.generator)
+            if self.generator and finding.key_points
+            else finding
+        )
+
+    def _brief(self, group: Group) -> Finding:
+        """The key points in `keep` take the premises that state them, and the brief is of the rest."""
+        factor, threshold = _GRANULARITY[self.granularity][0], resolve_threshold(self.threshold)
+        if not self.keep:
+            return brief(group, group.limit, factor, self.matcher, threshold)
+        kept = assign(group, [KeyPoint(text, supplied=True) for text in self.keep], self.matcher, threshold)
+        rows, limit = np.flatnonzero(kept.scores < threshold), group.limit and group.limit - len(self.keep)
+        if not len(rows) or (limit is not None and limit < 1):
+            return kept
+        rest, supports = brief(group.take(rows), limit, factor, self.matcher, threshold), 0 * kept.nearest > 0
+        kept.nearest[rows] = np.where(rest.nearest < 0, -1, rest.nearest + len(self.keep))
+        kept.scores[rows], supports[rows] = rest.scores, rest.supports
+        points = [replace(point, source=rows[point.source]) for point in rest.key_points]
+        return replace(kept, key_points=[*kept.key_points, *points], supports=supports)
+
+    def _pooled(self, group: Group) -> Finding:
         points = self._select(group)
         if not points:
             return Finding.nothing(group, "No claim that stands on its own is made by two or more premises.")
@@ -64,12 +93,8 @@ class ClaimSelection(CheckedSettings):
         finding = assign(group, points, self.matcher, self.threshold, floor)
         # The cross-encoder has not seen the weakest pairs, so no later threshold may count them.
         finding.nearest[finding.scores < min(PLAUSIBLE, resolve_threshold(self.threshold))] = -1
-        if self.granularity != "fine":
-            self._absorb(group, finding, floor)
         points = [_with_speaker(*pair, group) for pair in zip(points, _members(finding), strict=True)]
-        points = with_parents(points, self.matcher) if self.hierarchy else points
-        finding = replace(finding, key_points=points)
-        return self._reworded(group, finding, self.generator) if self.generator else finding
+        return replace(finding, key_points=points)
 
     def _select(self, group: Group) -> list[KeyPoint]:
         (factor, same), threshold = _GRANULARITY[self.granularity], resolve_threshold(self.threshold)
@@ -83,19 +108,6 @@ class ClaimSelection(CheckedSettings):
             own = tuple(rows[list(found.points[best].holders)].tolist())
             points.append(replace(found.points[best], source=min(own, default=None), holders=own))
         return points
-
-    def _absorb(self, group: Group, finding: Finding, floor: float) -> None:
-        """A small key point gives up its premises if they all make one larger point as well."""
-        members = _members(finding)
-        for position, point in enumerate(finding.key_points):
-            rows = members[position]
-            larger = [other for other, theirs in enumerate(members) if len(theirs) > len(rows)]
-            if larger and 0 < len(rows) <= _SMALL_POINT and not point.supplied:
-                offered = [replace(finding.key_points[other], holders=(), supplied=True) for other in larger]
-                moved = assign(group.take(rows), offered, self.matcher, self.threshold, floor)
-                if (moved.scores >= moved.threshold).all() and len(set(moved.nearest)) == 1:
-                    finding.nearest[rows], finding.scores[rows] = larger[moved.nearest[0]], moved.scores
-                    members = _members(finding)
 
     def _reworded(self, group: Group, finding: Finding, generator: Generator) -> Finding:
         """Besides passing the check on its words, a rewording must restate the key point."""
@@ -111,7 +123,9 @@ class ClaimSelection(CheckedSettings):
             notes.append(f"{refused} of {len(old)} rewordings made another point, and were turned down.")
         changed = dict(compress(zip(old, new, strict=True), differ & agree))
         points = [
-            replace(point, text=changed[point.text], source=None) if point.text in changed else point
+            replace(point, text=changed[point.text], source=point.source if point.brief_order else None)
+            if point.text in changed
+            else point
             for point in finding.key_points
         ]
         points = [replace(one, parent=one.parent and changed.get(one.parent, one.parent)) for one in points]

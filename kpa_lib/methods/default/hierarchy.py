@@ -22,6 +22,7 @@ def with_parents(points: list[KeyPoint], matcher: Matcher) -> list[KeyPoint]:
             if head.parent == head.text
             and cosine >= _SAME_SUBJECT
             and {head.speaker, point.speaker} != _OPPONENTS
+            and (head.speaker == point.speaker or not point.brief_order)
         ]
         scores = pair_scores([point.text] * len(near), near, matcher)
         parent = near[scores.argmax()] if any(scores >= _SAME_SIDE) else point.text

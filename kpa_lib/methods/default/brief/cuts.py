@@ -1,0 +1,124 @@
+"""Where a sentence may be cut without changing what its speaker asserts."""
+
+import re
+from functools import cache
+
+from kpa_lib.claims import CONNECTIVE, FILLER, REPORTS
+from kpa_lib.vocabulary import (
+    ADVERBS,
+    ARGUING,
+    DECIDING,
+    DISPUTING,
+    NAMES,
+    NEGATION,
+    STATING,
+    inflected,
+    present,
+)
+
+_CONCEDES = inflected(("concede", "admit", "aver", "affirm", "reaffirm", "confirm", "highlight", "object"))
+_AFFIRMS = (
+    rf"(?:(?:{ADVERBS}|cannot but|can only|must|went on to|(?:like|wishes|is \w+) to) ){{,2}}"
+    rf"(?:{REPORTS}|{_CONCEDES}|think|recognises|finds it established"
+    r"|(?:accept|agree|share)s (?:with )?the \S+ \w+|agrees with the \w+"
+    r"|(?:is|are|was|were|am) (?:\w+(?<!not) )?(?:satisfied|persuaded|convinced|of the (?:view|opinion))"
+    r"|(?:expressed|reache[sd]|comes to) the (?:view|opinion|conclusion))"
+)
+_NO_THAT = r"(?:(?!\b(?:that|whether|not?)\b)[^;])"
+_ASIDE = rf"(?:(?: (?:in|under|on|at|from|before|with|as|for|above)\b|,){_NO_THAT}{{,120}}?)?"
+_PLEADS = inflected((*ARGUING, *STATING, "add", "emphasise", "insist", "underline"))
+_DECIDES = present((*DECIDING, "accept", "agree", "stress", "emphasise", "acknowledge"))
+_PRONOUNS = {  # In the Court's reasoning, "it found" and "they argued" report someone else.
+    "court": rf"it{FILLER} (?:{_DECIDES}|points out|is satisfied|has (?:\w+ )?(?:held|found))",
+    "applicant": rf"(?:s?he|they){FILLER} (?:{_AFFIRMS})|it{FILLER} (?:{inflected(ARGUING)})",
+    "government": rf"they{FILLER} (?:{_AFFIRMS})",
+    "third_party": rf"(?:they|it){FILLER} (?:{_PLEADS})",
+}
+_OTHER_NAMES = {"court": r"the commission(?= (?:\w+ )?\w+s )", "judge": "I|we", "": "I|we"}
+_OTHER_NAMES["applicant"] = r"^(?:Mr|Mrs|Ms) \S+"
+_OWNERS = {"applicant": "his|her|their", "government": "their", "court": "its"}
+_IMPERSONAL = (
+    r"(?:it|this|that)(?: \w+)? (?:follows|followed|means|meant|(?:is|was) (?:also |thus |therefore )?"
+    r"(?:clear|true|evident|obvious|apparent|undisputed|not (?:dispute|conteste)d|not in dispute|noted"
+    r"|common ground|established)"
+    r"|(?:should|must|is to|has to) (?:also )?be (?:noted|observed|recalled|concluded))"
+    r"|there (?:is|was|can be) no (?:doubt|dispute)|the fact remains|it seems to (?:me|us)"
+    r"|(?:sufficient (?:for|to enable)|leads?|enables?) the court to (?:conclude|find|the conclusion)"
+)
+
+_CONDITION = re.compile(
+    r"(?i)\b(?<!even )(?:if|unless|(?<!not )only|provided that|except|save|until|assuming|supposing|long as"
+    r"|so far as|insofar|subject to|on condition|to the extent|in the event|otherwise)\b"
+)
+_OPENING_CONDITION = re.compile(
+    r"(?i)(?:^|, |that,? )(?:where|when|whenever|once|had|were|should|without|in the absence|in (?:cases?"
+    r"|order)|for (?:an?|the) \w+ to)\b|\b(?:first|second|third|fourth|other|remaining) applicant|\bperiod\b"
+)
+_REPORTED = re.compile(
+    r"(?i)\b(?:(?<!\bin )(?<!\bon )(?<!\bof )(?<!for )that(?! being)|whether|according to|(?<!in )view"
+    rf"|opinion|submissions?|{inflected(ARGUING + DISPUTING)}|claimed|alleged|held|found)\b"
+)
+_CLAUSE_END = re.compile(
+    rf"(?i)(?:^|[,;:–]|\b(?:and|but|yet|because|since)|(?:^ ?|, )(?:{CONNECTIVE})|^\(?\w+[.)]|^[-•])$"
+)
+_CONTRAST = re.compile(
+    r"(?i)\b(?:but(?! also)|yet|however|nevertheless|nonetheless|wrong|untrue|unfounded)\b"
+)
+_RESTRICTS = re.compile(r"(?i)(?:or|nor|than|where|when|whether|whenever)\b")
+_EXPLAINS = re.compile(r"(?:since|because|given|which|in that|as (?:the|it|s?he|they|there))\b")
+_ADDS = re.compile(
+    r"(?:and|because|since|as|in|within|for|under|on|by|at|given|despite|contrary|which|thus|having|while"
+    r"|with|during|through|pursuant|notwithstanding|owing|due|of the Convention|so|provided for)\b|[–(]"
+)
+_ADDS_TO_NEGATION = re.compile(
+    r"(?:and,? (?:that|the|it|there|therefore|thus|had|was|were|has|did|s?he|they)|within the meaning"
+    r"|as (?:required|guaranteed|provided|the|it|s?he|they|there)|for the purposes|contrary to|given|despite"
+    r"|since(?= [a-z])|in (?:breach|violation|the (?:present|instant) case|that|view of)|of the Convention)\b"
+    r"|[–(]"
+)
+_QUALIFIED = re.compile(r"(?i)\b(?:only|solely|merely|any|so|such|too|both|between|either)\b")
+
+
+def may_drop_opening(opening: str, kept: str, speaker: str) -> bool:
+    """Whether `kept` is still the speaker's own assertion without the words before it."""
+    *framed, rest = _own_frame(speaker).split(opening)
+    if any(_CONDITION.search(part) or _OPENING_CONDITION.search(part.strip()) for part in (*framed, rest)):
+        return False
+    if speaker in NAMES and re.match(rf"(?i)(?:{NAMES[speaker]})\b", kept) and speaker != "applicant":
+        return not re.search(r"\b(?:that|whether|of|to|by|for|before),?$", rest)
+    rest = re.sub(r"(?:\band|;) that,?$", ";", rest)
+    is_negated = NEGATION.search(rest) and rest.endswith((":", "because"))
+    return bool(_CLAUSE_END.search(rest)) and not (_REPORTED.search(rest) or is_negated)
+
+
+def may_drop_ending(kept: str, ending: str) -> bool:
+    """Whether `kept` says no more without the words after it than with them."""
+    clause = re.split(r";|,? and (?:that|the|it) ", f" {ending}")[0]
+    is_apart = kept.endswith((",", ";"))
+    if not (is_apart and _EXPLAINS.match(ending)) and _CONDITION.search(clause):
+        return False
+    if _CONTRAST.search(ending) or _RESTRICTS.match(ending):
+        return False
+    is_qualified = NEGATION.search(kept) or _QUALIFIED.search(kept)
+    return is_apart or bool((_ADDS_TO_NEGATION if is_qualified else _ADDS).match(ending))
+
+
+def may_drop_aside(aside: str, speaker: str) -> bool:
+    """For words between commas, dashes or brackets."""
+    is_attribution = _REPORTED.search(_own_frame(speaker).sub("", aside))
+    restricts = _CONDITION.search(aside) or _OPENING_CONDITION.search(aside) or _RESTRICTS.match(aside)
+    return not (is_attribution or restricts or NEGATION.search(aside))
+
+
+@cache
+def _own_frame(speaker: str) -> re.Pattern[str]:
+    """The words with which a speaker affirms a clause, such as "The Court further notes that"."""
+    name = "|".join(filter(None, [NAMES.get(speaker), _OTHER_NAMES.get(speaker)])) or "(?!)"
+    # "The applicant, relying on Article 8, argued" and "The Government disagreed and argued".
+    between = rf"(?:,{_NO_THAT}{{1,120}}?,| \w+ed(?: \w+){{,3}},? and)?"
+    return re.compile(
+        rf"(?i)\b(?:(?:{name}){between}{FILLER} (?:{_AFFIRMS})|{_PRONOUNS.get(speaker, '(?!)')}"
+        rf"|(?:{_IMPERSONAL})){FILLER}{_ASIDE} that\b,?"
+        rf"|\b(?:(?:according to|in the (?:view|opinion) of) (?:{name})"
+        rf"|in (?:(?:{name})['’]s?|{_OWNERS.get(speaker, 'my|our')}) (?:view|opinion|submissions?))\b,?"
+    )

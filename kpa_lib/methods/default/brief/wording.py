@@ -1,0 +1,114 @@
+"""Cuts a premise down to a line of a brief: the model scores its words, and `cuts` says what is allowed."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate, pairwise, product
+
+import numpy as np
+
+from kpa_lib.claims import ASIDE, as_sentence
+from kpa_lib.methods.default.brief.cuts import may_drop_aside, may_drop_ending, may_drop_opening
+from kpa_lib.sentences import split_sentences
+
+TAGS = ["keep", "first", "last", "applicant", "the"]
+"""A word's logits: the line keeps it, opens on it or ends on it; "the applicant" or "the" can replace it."""
+USUAL_WORDS = 26  # Each word beyond these counts against a line.
+_FEWEST_WORDS, _EXCERPTS = 4, 3
+_OPTIONS = 6  # The best first words, and the best last words, that are tried.
+_SURE = 1.0  # The logit from which an aside is dropped or a word replaced.
+
+PRONOUN = re.compile(r"(?i)(?:he|she|him|his|her|they|them|their)\b(?!-|/)")
+POINTER = re.compile(r"(?i)(?:this|that|these|those)$")
+_APPLICANT = re.compile(r"\b[Tt]he (?:(?:first|second|third|fourth|fifth) )?applicants?\b")
+_CONVENTION = re.compile(r"(?<=[\d)]) of the Convention\b")
+_SECOND_THAT = re.compile(
+    r"^((?:(?!\bthat\b).)*\b(?:and|but)) that(?= (?:the|there|it|an?|no|s?he|they|his) )"
+)
+# "Her" is an object after a verb that takes two, or where no noun follows.
+_HER_AS_OBJECT = re.compile(
+    r"(?i)(?:grant|giv|gave|afford|allow|caus|offer|den[yi]|award|owe|paid|pay|made|mak|left|leav|render)\w*"
+    r" her (?!\w+s\b|claim|request|appeal|application|complaint|access|child|daughter|son)"
+    r"|\S* her(?:\W*$|[,;]| (?:an?|the|to|of|in|on|at|by|for|from|with|and|or|as|that"
+    r"|any|no|was|were|had|has|is|would|could)\b)"
+)
+_ADVERB = re.compile(
+    r"(?:(?<=\bwas)|(?<=\bwere)|(?<=\bha[sd])|(?<=\bhave)|(?<=\bis)) (?:also|further(?= \w+ed))\b"
+    r"| (?:above-?mentioned|aforementioned)(?= )"
+)
+
+
+def excerpts(text: str, tags: np.ndarray, speaker: str, earlier: str) -> list[str]:
+    """The best allowed stretches of the premise's sentences, best first. `earlier` is the text before it."""
+    words, options = text.split(), []
+    tags = np.vstack([tags, np.full((len(words) - len(tags), len(TAGS)), -_SURE)])
+    ends = accumulate((len(sentence.split()) for sentence in split_sentences(text)), initial=0)
+    for start, end in pairwise(ends):
+        for score, kept in _stretches(words[start:end], tags[start:end], speaker):
+            options.append((score, [start + place for place in kept]))
+    best = sorted(options, reverse=True)[:_EXCERPTS]
+    return [_line(_resolved(words, kept, tags, earlier), kept) for _, kept in best]
+
+
+def _line(words: list[str], kept: list[int]) -> str:
+    """An aside between commas takes both with it. Without its frame, "and that" is "and"."""
+    line = [
+        words[a].rstrip(",") if b > a + 1 and words[b - 1][-1] == "," else words[a] for a, b in pairwise(kept)
+    ]
+    text = _CONVENTION.sub("", ASIDE.sub("", " ".join([*line, words[kept[-1]]])))
+    if "that" in (word.rstrip(",") for word in words[: kept[0]]):
+        text = _SECOND_THAT.sub(r"\1", text)
+    return as_sentence(_ADVERB.sub("", text))
+
+
+def _stretches(words: list[str], tags: np.ndarray, speaker: str) -> Iterator[tuple[float, list[int]]]:
+    keep, first, last = tags.T[:3]
+    asides = _asides(words, keep, speaker)
+    firsts = np.argsort(-first)[:_OPTIONS].tolist()
+    firsts = [a for a in firsts if may_drop_opening(" ".join(words[:a]), " ".join(words[a:]), speaker)]
+    for a, b in product({0, *firsts}, {len(words), *(np.argsort(-last)[:_OPTIONS] + 1).tolist()}):
+        dropped = {place for aside in asides if a < aside.start and aside.stop < b for place in aside}
+        kept = [place for place in range(a, b) if place not in dropped]
+        line = " ".join(words[place] for place in kept)
+        is_sound = len(kept) >= _FEWEST_WORDS and _is_closed(line)
+        if (
+            b - a == len(words)
+            or is_sound
+            and (b == len(words) or may_drop_ending(line, " ".join(words[b:])))
+        ):
+            excess = max(len(kept) - USUAL_WORDS, 0)
+            yield (keep[kept].sum() - excess) / 2 + first[a] + last[b - 1], kept
+
+
+def _asides(words: list[str], keep: np.ndarray, speaker: str) -> list[range]:
+    """What stands between brackets, dashes or commas and is not worth keeping. No two adjoin."""
+    text, found = " ".join(words), []
+    for match in re.finditer(r"(?<= )(?=(\([^()]*\)|[–‒—] [^–‒—]* [–‒—]|(?<=, )[^,;()]*,) )", text):
+        start = text.count(" ", 0, match.start())
+        aside = range(start, start + match[1].count(" ") + 1)
+        is_free = not found or found[-1].stop < start
+        if is_free and keep[aside].mean() < -_SURE and may_drop_aside(match[1], speaker):
+            found.append(aside)
+    return found
+
+
+def _is_closed(line: str) -> bool:
+    pairs = all(line.count(opening) == line.count(closing) for opening, closing in ("()", "[]", "“”"))
+    return pairs and line.count('"') % 2 == 0 and not re.search(r"^[^–]* – (?:which|who)\b[^–]*–?$", line)
+
+
+def _resolved(words: list[str], kept: list[int], tags: np.ndarray, earlier: str) -> list[str]:
+    """The first pronoun that stands for the applicant is spelt out, unless the line has named them."""
+    words, is_named = list(words), False
+    for place in kept:
+        *_, applicant, pointer = tags[place]
+        is_named |= words[place].lower().startswith("applicant")
+        if pointer > _SURE and POINTER.match(words[place]):
+            words[place] = "the"
+        elif not is_named and applicant > _SURE and (pronoun := PRONOUN.match(words[place])):
+            names = _APPLICANT.findall(" ".join([earlier, *words[:place]]))
+            if names and names[-1].endswith("s") == pronoun[0].lower().startswith("the"):
+                around = " ".join(["", *words][place : place + 3])
+                owns = pronoun[0].lower() in ("his", "her", "their") and not _HER_AS_OBJECT.match(around)
+                name = names[-1].lower() + ("’" if names[-1].endswith("s") else "’s") * bool(owns)
+                words[place], is_named = name + words[place][pronoun.end() :], True
+    return words

@@ -1,0 +1,68 @@
+"""One group's rows, as a method sees them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from kpa_lib.methods.base import Group
+from kpa_lib.sources.premises import tidy
+
+_STRUCTURE = ["paragraph", "section", "complaint", "article", "outcome", "opinion"]
+_NO_ORDER = "There is no brief, since `position` {}. The premises were grouped by meaning."
+
+
+@dataclass(frozen=True)
+class Part:
+    """A group, and where its texts stand in the table."""
+
+    group: Group
+    rows: np.ndarray  # The group's rows that are not blank.
+    positions: np.ndarray  # Where each of those rows' text stands in the group.
+    note: str = ""  # Why a judgment gets no brief.
+
+
+def as_part(table: pd.DataFrame, limit: int | None, may_be_brief: bool) -> Part:
+    """`table` is a group's rows, with tidy texts. One document with `position` gets a brief."""
+    rows, texts = table.index.to_numpy(), table["text"].to_numpy()
+    speakers, topics = table.reindex(columns=["speaker", "topic"]).to_numpy(object).T
+    is_judgment = may_be_brief and _is_judgment(table)
+    note = _fault_in_order(table) if is_judgment else ""
+    if note or not is_judgment:
+        distinct, positions, weights = np.unique(texts, return_inverse=True, return_counts=True)
+        copies = np.split(np.argsort(positions, kind="stable"), np.cumsum(weights)[:-1])
+        who = [_agreed(speakers[same]) for same in copies]
+        return Part(Group(list(distinct), weights, who, _agreed(topics), limit), rows, positions, note)
+    cells = table.reindex(columns=["speaker", *_STRUCTURE]).apply(_as_strings)
+    cells = cells.assign(position=pd.to_numeric(table["position"]).astype(float), text=texts)
+    copies_of = cells.groupby(["position", "text", "speaker", *_STRUCTURE])
+    places = copies_of.size().reset_index()
+    texts, weights, who = (places.pop(column).to_numpy() for column in ("text", 0, "speaker"))
+    group = Group(list(texts), weights, [one or None for one in who], _agreed(topics), limit, places)
+    return Part(group, rows, copies_of.ngroup().to_numpy())
+
+
+def _is_judgment(table: pd.DataFrame) -> bool:
+    """A survey's `position` may be a job title."""
+    if "position" not in table or ("document" in table and len(set(_as_strings(table["document"]))) > 1):
+        return False
+    return bool(pd.to_numeric(_as_strings(table["position"]), errors="coerce").notna().any())
+
+
+def _fault_in_order(table: pd.DataFrame) -> str:
+    places = pd.to_numeric(_as_strings(table["position"]), errors="coerce")
+    if unplaced := (~np.isfinite(places)).sum():
+        return _NO_ORDER.format(f"is no number in {unplaced:,} of {len(table):,} rows")
+    if (table["text"].groupby(places).nunique() > 1).any():
+        return _NO_ORDER.format("is the same for different premises")
+    return ""
+
+
+def _as_strings(cells: pd.Series) -> pd.Series:
+    """A column of whole numbers with a gap holds floats."""
+    return tidy(cells.astype(object).map(lambda cell: str(cell).removesuffix(".0"), na_action="ignore"))
+
+
+def _agreed(values: np.ndarray) -> str | None:
+    known = {value for value in values if isinstance(value, str) and value.strip()}
+    return known.pop() if len(known) == 1 else None
