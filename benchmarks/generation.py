@@ -46,7 +46,7 @@ def measure(model: str = MODELS["bart"], judgments: int = 3, beams: int = 4) -> 
         start = perf_counter()
         written = [text for group in prompts for text in write(group)]
         seconds = perf_counter() - start
-        faithful = sum(map(is_faithful, written, clusters)) / len(clusters)
+        faithful = sum(map(is_faithful, written, clusters, strict=True)) / len(clusters)
         rows[name] = {"clusters": len(clusters), "seconds": seconds, "faithful": faithful}
     table = pd.DataFrame.from_dict(rows, orient="index")
     return table.assign(speedup=table["seconds"].iloc[0] / table["seconds"])

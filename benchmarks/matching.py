@@ -60,7 +60,7 @@ def opposites(matcher: str) -> dict[str, float]:
     return {
         "apart in match": sum(not (matched(a, b) or matched(b, a)) for a, b in both),
         "apart in analyze": sum(not merged(a, b) for a, b in both),
-        "paraphrases matched": sum(map(matched, pairs["paraphrase"], pairs["claim"])),
+        "paraphrases matched": sum(map(matched, pairs["paraphrase"], pairs["claim"], strict=True)),
     }
 
 

@@ -117,7 +117,7 @@ class Article(NamedTuple):
     def __str__(self) -> str:
         return f"{self.instrument}-{self.number}" if self.instrument.startswith("P") else self.number
 
-    def may_be(self, other: "Article") -> bool:
+    def may_be(self, other: Article) -> bool:
         """A bare "Article 3" may be that of the Convention or of a statute, but not that of a protocol."""
         return str(self) == str(other) and len({self.instrument, other.instrument} - {""}) <= 1
 

@@ -61,8 +61,8 @@ def legal_pairs() -> pd.DataFrame:
     return pairs.assign(
         source="legal",
         group=pairs["document"],
-        premise=list(map(passage, pairs["premise_document"], pairs["premise_clause"])),
-        key_point=list(map(extract, pairs["document"], pairs["clause"], pairs["spans"])),
+        premise=list(map(passage, pairs["premise_document"], pairs["premise_clause"], strict=True)),
+        key_point=list(map(extract, pairs["document"], pairs["clause"], pairs["spans"], strict=True)),
         split=pairs["document"].map(split_of),
     )
 
@@ -70,7 +70,7 @@ def legal_pairs() -> pd.DataFrame:
 def written_legal_pairs() -> pd.DataFrame:
     """Model-written key points for training judgments."""
     pairs = _expand(_read("legal_key_points.tsv"))
-    premises = list(map(passage, pairs["group"], pairs["id"]))
+    premises = list(map(passage, pairs["group"], pairs["id"], strict=True))
     return pairs.assign(source="written", premise=premises, split=pairs["group"].map(split_of))
 
 
@@ -117,7 +117,7 @@ def confusable_pairs() -> pd.DataFrame:
 def usable_sentences() -> pd.DataFrame:
     """Candidate key points from training judgments, model-labelled as usable or not."""
     table = _read("usable.tsv")
-    table["text"] = list(map(extract, table["document"], table["clause"], table["spans"]))
+    table["text"] = list(map(extract, table["document"], table["clause"], table["spans"], strict=True))
     return table[~table["text"].map(in_report_judgments)].astype({"usable": int})
 
 

@@ -32,7 +32,7 @@ class Case(NamedTuple):
     sentences: list[Sentence]
     labels: list[Counter]
 
-    def only(self, *sections: str) -> "Case":
+    def only(self, *sections: str) -> Case:
         rows = [row for row, sentence in enumerate(self.sentences) if sentence.section in sections]
         return Case([self.sentences[row] for row in rows], [self.labels[row] for row in rows])
 
@@ -167,7 +167,7 @@ def _print_f1(name: str, logits: list[np.ndarray], scored: list[Case], whole: li
 def train_speakers(tagged: list[Case]) -> np.ndarray:
     """The word model. Its scores are those of the whole decoder, on the tagged tokens."""
     law, law_cues = [case.only(LAW) for case in tagged], [cues(case.sentences) for case in tagged]
-    cases = list(map(_with_speaker_labels, law, law_cues))
+    cases = list(map(_with_speaker_labels, law, law_cues, strict=True))
     words = matrix([mining.law_words(case.sentences) for case in cases])
     logits, tags = out_of_fold(words, cases, 10), flat(law)
     total = sum(tags, Counter())
@@ -175,7 +175,9 @@ def train_speakers(tagged: list[Case]) -> np.ndarray:
     found = {
         "words alone": speakers.CLASSES[np.vstack(logits).argmax(axis=1)],
         "frames carried forward": chain(*(gold.carried_frames(s.text for s in c.sentences) for c in law)),
-        "cues and words": chain(*map(speakers.decode, (case.sentences for case in law), law_cues, logits)),
+        "cues and words": chain(
+            *map(speakers.decode, (case.sentences for case in law), law_cues, logits, strict=True)
+        ),
         "frames, and the tags elsewhere": [
             cue.frame or max(speakers.CLASSES, key=counts.__getitem__)
             for cue, counts in zip(chain(*law_cues), tags, strict=True)

@@ -49,7 +49,7 @@ class Analysis:
         """The premises that fit no key point."""
         return self.matches[self.matches["key_point_id"].isna()]
 
-    def with_threshold(self, threshold: float | str) -> "Analysis":
+    def with_threshold(self, threshold: float | str) -> Analysis:
         """The same key points, counted at another threshold. No model runs."""
         settings = self.settings | {"threshold": resolve_threshold(threshold)}
         return tally(self._premises, self._pool, self._nearest, settings)

@@ -27,7 +27,7 @@ class Group:
     """For a brief: each text's `position`, `paragraph`, `section`, `complaint`, `article`, `outcome` and
     `opinion`. All but the first are strings, empty where unknown."""
 
-    def take(self, rows: np.ndarray) -> "Group":
+    def take(self, rows: np.ndarray) -> Group:
         """The texts at some positions, as a group."""
         texts, speakers = [self.texts[row] for row in rows], [self.speakers[row] for row in rows]
         structure = None if self.structure is None else self.structure.iloc[rows].reset_index(drop=True)
@@ -69,7 +69,7 @@ class Finding:
     """Whether each text only supports its key point. By default each states it."""
 
     @classmethod
-    def nothing(cls, group: Group, reason: str) -> "Finding":
+    def nothing(cls, group: Group, reason: str) -> Finding:
         return cls([], np.full(len(group.texts), -1), np.full(len(group.texts), np.nan), notes=[reason])
 
 

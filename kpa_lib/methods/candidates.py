@@ -35,7 +35,7 @@ class Passages:
     """The positions of the premises that hold each."""
 
     @classmethod
-    def of(cls, premises: list[str], weights: np.ndarray | None = None, whole: bool = False) -> "Passages":
+    def of(cls, premises: list[str], weights: np.ndarray | None = None, whole: bool = False) -> Passages:
         found = defaultdict(list)
         for position, premise in enumerate(premises):
             for text in {premise} if whole else set(split_sentences(premise)):
@@ -51,7 +51,7 @@ class Passages:
         holders = [found[text] for text in texts]
         return cls(texts, np.array([rows[own].sum() for own in holders], int), holders)
 
-    def take(self, rows: np.ndarray | list[int]) -> "Passages":
+    def take(self, rows: np.ndarray | list[int]) -> Passages:
         """Those at some positions, in that order, or those where a mask is true."""
         kept = np.arange(len(self.texts))[rows]
         return Passages([self.texts[i] for i in kept], self.weights[kept], [self.holders[i] for i in kept])
@@ -110,4 +110,4 @@ def quoting(group: Group, chosen: Passages, matcher: Matcher, threshold: float |
     points = [KeyPoint(text, holders=tuple(chosen.holders[rank])) for rank, text in enumerate(chosen.texts)]
     finding = assign(group, points, matcher, threshold)
     sources = (own[np.argmax(finding.nearest[own] == rank)] for rank, own in enumerate(chosen.holders))
-    return replace(finding, key_points=list(map(KeyPoint, chosen.texts, sources)))
+    return replace(finding, key_points=list(map(KeyPoint, chosen.texts, sources, strict=True)))

@@ -49,7 +49,7 @@ class ClusterSummary:
         check_search(self.beams, self.length_penalty)
 
     @classmethod
-    def paper(cls, **changes: Any) -> "ClusterSummary":
+    def paper(cls, **changes: Any) -> ClusterSummary:
         """Legal-BERT, HDBSCAN and Legal-Pegasus. The authors' code also has `umap=True, min_size=10`."""
         return replace(cls("legal-pegasus", encoder=LEGAL_BERT, beams=9, length_penalty=2.0), **changes)
 

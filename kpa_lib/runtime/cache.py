@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -21,7 +21,7 @@ _BYTES_USED = """SELECT (page_count - freelist_count) * page_size
     FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
 _DROP_OLDEST = f"DELETE FROM vectors WHERE rowid IN (SELECT rowid FROM vectors ORDER BY rowid LIMIT {_CHUNK})"
 
-Input = TypeVar("Input", str, tuple[str, str])
+type Input = str | tuple[str, str]
 _memory: ContextVar[dict[bytes, np.ndarray]] = ContextVar("memory")
 
 
@@ -55,13 +55,13 @@ def remembering() -> Iterator[None]:
         _memory.reset(token)
 
 
-def cached(model: str, inputs: Sequence[Input], compute: Callable[[list[Input]], np.ndarray]) -> np.ndarray:
+def cached[T: Input](model: str, inputs: Sequence[T], compute: Callable[[list[T]], np.ndarray]) -> np.ndarray:
     """One vector per input. `compute` sees each input once, and only if the cache lacks it."""
     return np.array(cached_rows(model, inputs, compute))
 
 
-def cached_rows(
-    model: str, inputs: Sequence[Input], compute: Callable[[list[Input]], Iterable[np.ndarray]]
+def cached_rows[T: Input](
+    model: str, inputs: Sequence[T], compute: Callable[[list[T]], Iterable[np.ndarray]]
 ) -> list[np.ndarray]:
     """As `cached`, for vectors that differ in length."""
     keys = {item: hashlib.blake2b(ascii((model, item)).encode(), digest_size=16).digest() for item in inputs}

@@ -1,13 +1,9 @@
 """The one loop over independent pieces of work."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
-def in_parallel(
+def in_parallel[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], label: str, threads: int | None = None
 ) -> Iterator[Result]:
     """`work(item)` for each item, in order, with a progress bar once it takes a while.

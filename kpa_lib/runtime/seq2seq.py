@@ -17,7 +17,7 @@ _INT8_ARCHITECTURES = ("bart", "pegasus", "t5", "mt5")
 _TOKEN_IDS = ("bos_token_id", "eos_token_id", "pad_token_id", "decoder_start_token_id", "forced_bos_token_id")
 
 
-def load(name: str | Path) -> "Seq2Seq":
+def load(name: str | Path) -> Seq2Seq:
     """The model with this hub name or in this folder. The last two stay in memory."""
     return _load(name, fingerprint(model_folder(name)), backend())
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -14,7 +13,7 @@ _JUDGMENT_CHARACTERS, _JUDGMENT_PARAGRAPHS = 2_000, 15  # A premise has less of 
 _NUMBERED_PARAGRAPH = re.compile(r"(?m)^\s{,9}\d{1,3}\.\s.{60}")
 _JUDGMENT_FORMULA = re.compile(r"(?s)THE LAW.*?(?i:for these reasons,? the co)")
 
-Premises: TypeAlias = pd.DataFrame | pd.Series | Iterable[str | None]
+type Premises = pd.DataFrame | pd.Series | Iterable[str | None]
 
 
 def as_premises(premises: Premises) -> pd.DataFrame:

@@ -107,7 +107,7 @@ def _difference(a: _Share, b: _Share) -> dict[str, np.ndarray]:
     return shares | {"difference": difference, "low": difference - down, "high": difference + up}
 
 
-def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+def _ratio(top: np.ndarray, bottom: np.ndarray | float) -> np.ndarray:
     return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > _EPSILON)
 
 

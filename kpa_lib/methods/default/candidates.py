@@ -35,7 +35,7 @@ class Candidates:
     """A candidate that makes a chosen point with this probability only repeats it."""
 
     @classmethod
-    def of(cls, group: Group, matcher: Matcher, threshold: float, same: float) -> "Candidates":
+    def of(cls, group: Group, matcher: Matcher, threshold: float, same: float) -> Candidates:
         said = [(row, claim) for row, text in enumerate(group.texts) for claim in claims(text)]
         # "They submit that" cannot be dropped if nothing says who they are.
         attributed = [(row, claim) for row, claim in said if speaker_of(claim, group.speakers[row]) != ""]

@@ -82,7 +82,7 @@ class ClaimSelection(CheckedSettings):
         rest, supports = brief(group.take(rows), limit, factor, self.matcher, threshold), 0 * kept.nearest > 0
         kept.nearest[rows] = np.where(rest.nearest < 0, -1, rest.nearest + len(self.keep))
         kept.scores[rows], supports[rows] = rest.scores, rest.supports
-        points = [replace(point, source=rows[point.source]) for point in rest.key_points]
+        points = [replace(point, source=int(rows[point.source])) for point in rest.key_points]
         return replace(kept, key_points=[*kept.key_points, *points], supports=supports)
 
     def _pooled(self, group: Group) -> Finding:

@@ -64,7 +64,7 @@ def _is_same(shorter: Fingerprint, longer: Fingerprint) -> bool:
     """Judgments on one template share most of their text, so differing citations always tell them apart."""
     if shorter.digest == longer.digest:
         return True
-    shared = np.isin(shorter.passages, longer.passages).sum()
+    shared = int(np.isin(shorter.passages, longer.passages).sum())
     if shorter.citation and longer.citation:
         return shorter.citation == longer.citation and shared > _SAME_CITATION * len(shorter.passages)
     return shared > _OTHER_FORMAT * len(longer.passages)

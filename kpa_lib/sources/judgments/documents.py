@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -14,7 +14,7 @@ from kpa_lib.sources.judgments.formats import CONVERTIBLE, READABLE, read_paragr
 from kpa_lib.sources.tables import read_texts, whole_texts
 from kpa_lib.sources.tabular.header import key
 
-Source: TypeAlias = str | Path | Iterable[str | Path] | pd.DataFrame
+type Source = str | Path | Iterable[str | Path] | pd.DataFrame
 
 _TABLES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")  # Excel cuts a cell at 32,767 characters.
 _ID_COLUMNS = ("document", "itemid", "id")  # In any case and spacing. HUDOC's own is "itemid".

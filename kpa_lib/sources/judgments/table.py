@@ -37,4 +37,6 @@ def sentence_table(name: str, sections: list[Section], details: Details) -> pd.D
         **{column: [value] * len(sentences) for column, value in details._asdict().items()},
     }
     typed = {key: pd.Series(cells, dtype=JUDGMENT_TYPES.get(key, "str")) for key, cells in columns.items()}
-    return pd.DataFrame(typed | {"is_premise": np.array(list(map(is_premise, sentences, who, scores)), bool)})
+    return pd.DataFrame(
+        typed | {"is_premise": np.array(list(map(is_premise, sentences, who, scores, strict=True)), bool)}
+    )

@@ -31,7 +31,7 @@ class Judgment:
     table: pd.DataFrame
 
     @classmethod
-    def of(cls, group: Group) -> "Judgment":
+    def of(cls, group: Group) -> Judgment:
         """Leaves out the facts and just satisfaction, unless there is nothing else."""
         assert group.structure is not None
         texts = [without_citations(text).strip() for text in group.texts]

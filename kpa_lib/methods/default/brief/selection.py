@@ -83,9 +83,8 @@ def _most_usable(options: list[list[str]]) -> tuple[list[str], np.ndarray]:
         rows = [row for row, own in enumerate(options) if turn < len(own) and scores[row] < _USABLE]
         tried = [options[row][turn] for row in rows]
         for row, line, usable in zip(rows, tried, usability(tried) if tried else [], strict=True):
-            if (score := usable * min(USUAL_WORDS / len(line.split()), 1) * _NEXT_EXCERPT**turn) > scores[
-                row
-            ]:
+            score = usable * min(USUAL_WORDS / len(line.split()), 1) * _NEXT_EXCERPT**turn
+            if score > scores[row]:
                 lines[row], scores[row] = line, score
     return lines, scores
 

@@ -81,7 +81,8 @@ def _stretches(words: list[str], tags: np.ndarray, speaker: str) -> Iterator[tup
 
 def _asides(words: list[str], keep: np.ndarray, speaker: str) -> list[range]:
     """What stands between brackets, dashes or commas and is not worth keeping. No two adjoin."""
-    text, found = " ".join(words), []
+    text = " ".join(words)
+    found: list[range] = []
     for match in re.finditer(r"(?<= )(?=(\([^()]*\)|[–‒—] [^–‒—]* [–‒—]|(?<=, )[^,;()]*,) )", text):
         start = text.count(" ", 0, match.start())
         aside = range(start, start + match[1].count(" ") + 1)
