@@ -101,10 +101,21 @@ class Judgment:
         steps = [(other - one)[:, None] >= _DISTANCES, apart[:, None] >= _PARAGRAPH_DISTANCES]
         return pairs, np.column_stack([*steps, turns[one] == turns[other], np.reshape(overlaps, (-1, 3))])
 
+    def likeness(self, rows: np.ndarray, lines: list[str]) -> np.ndarray:
+        """The tf-idf cosines between lines cut from `rows`. Those of different voices have none."""
+        vectors = [
+            _unit({stem: self._stems[row][stem] for stem in _stems_of(line) if stem in self._stems[row]})
+            for row, line in zip(rows, lines, strict=True)
+        ]
+        cosines = np.zeros((len(rows), len(rows)))
+        for a, b in np.argwhere(np.equal.outer(self.voices[rows], self.voices[rows])):
+            cosines[a, b] = _overlap(vectors[a], vectors[b])[0]
+        return cosines
+
     @cached_property
     def _stems(self) -> list[dict[str, float]]:
         """Each premise's tf-idf vector within this judgment, of length one."""
-        stems = [dict.fromkeys(word[:_STEM_LETTERS] for word in tokens(text)) for text in self.texts]
+        stems = list(map(_stems_of, self.texts))
         counts = Counter(stem for own in stems for stem in own)
         weights = {stem: math.log((len(stems) + 1) / count) for stem, count in counts.items()}
         return [_unit({stem: weights[stem] for stem in own}) for own in stems]
@@ -125,6 +136,10 @@ def _bounds(run: np.ndarray, by: int = 0) -> np.ndarray:
     """The first row and the end of each row's run, or of the run at the offset `by`."""
     starts = np.flatnonzero(np.diff(run, prepend=-1, append=-1))
     return shifted(np.column_stack([starts[:-1], starts[1:]]), by)[run].T
+
+
+def _stems_of(text: str) -> list[str]:
+    return list(dict.fromkeys(word[:_STEM_LETTERS] for word in tokens(text)))
 
 
 def _unit(vector: dict[str, float]) -> dict[str, float]:

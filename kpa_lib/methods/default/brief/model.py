@@ -17,7 +17,7 @@ from kpa_lib.runtime.network import Network
 
 WEIGHTS = WEIGHTS_FOLDER / "brief.safetensors"
 ROLES = ["importance", "principle", "heads a point", "essential", "in a point", "in a guide", "conclusion"]
-"""What is predicted of a premise. A brief uses the first two; the others only serve training."""
+"""What is predicted of a premise. A brief uses the first two and `essential`; the others only serve training."""
 LINKS = ["counts", "states", "linked"]
 """What is predicted of a line and a premise: a blind reader counts the premise for the line; it states the
 line's point; a reader of the whole judgment links the two, which only serves training."""
@@ -48,9 +48,9 @@ def read(judgment: Judgment) -> Reading:
     weights = _weights()
     vectors, tags = _NETWORK.tag(judgment.texts, weights["tags"])
     states, roles = context(weights, vectors, judgment.features(), judgment.windows())
-    importance, principle, *_ = sigmoid(roles).T
+    importance, principle, _, essential, *_ = sigmoid(roles).T
     tags = [own + weights["tags_bias"] for own in tags]
-    return Reading(judgment, vectors, states, importance, principle, tags)
+    return Reading(judgment, vectors, states, (importance + essential) / 2, principle, tags)
 
 
 def usability(lines: list[str]) -> np.ndarray:

@@ -12,13 +12,14 @@ from kpa_lib.methods.default.brief.wording import USUAL_WORDS, excerpts
 
 USUAL_POINTS = 20
 # `python -m benchmarks.briefs development` scores a change to any of these.
-LEAST_WORTH = 0.08  # Of a point in a brief of the usual granularity.
+LEAST_WORTH = 0.06  # Of a point in a brief of the usual granularity.
 _CANDIDATES, _CANDIDATES_PER_VOICE = 50, 3  # The most important premises are cut down and compared.
-_USABILITY_POWER = 1.0
+_USABILITY_POWER = 0.5
+_SAME_WORDS = 0.4, 0.85  # Between these tf-idf cosines, two lines of one voice come to be the same point.
 _USABLE, _NEXT_EXCERPT = 0.6, 0.8  # Under the first, a further excerpt is tried, and counts by the second.
-_FIRST_OF_VOICE = 1.5  # The factor on a point whose speaker has none yet under that complaint.
+_FIRST_OF_VOICE = 1.2  # The factor on a point whose speaker has none yet under that complaint.
 _OPINION_WORTH, _POINTS_PER_OPINION = 0.25, 2  # The first point of a separate opinion is worth at least this.
-_SUPPORT_WORTH = 0.05  # Each premise that a point newly accounts for adds this share to its worth.
+_SUPPORT_WORTH = 0.15  # Each premise that a point newly accounts for adds this share to its worth.
 _EARLIER_PREMISES = 4  # Where a pronoun's antecedent is looked for.
 _SPEAKER_ORDER = {"": 0, "applicant": 1, "government": 2, "third_party": 3, "earlier_body": 5, "court": 6}
 _OTHER_SPEAKERS = 4
@@ -95,7 +96,10 @@ def _chosen(found: _Candidates, judgment: Judgment, limit: int | None, factor: f
     Without a limit of the user's, every separate opinion has a point, even if that makes the brief longer.
     """
     voices, speakers = judgment.voices[found.rows], judgment.table["role"].to_numpy()[found.rows]
-    same = np.maximum(found.states[:, found.rows], found.states[:, found.rows].T)
+    restates = np.maximum(found.states[:, found.rows], found.states[:, found.rows].T)
+    same = np.maximum(
+        restates / 2, np.interp(judgment.likeness(found.rows, found.lines), _SAME_WORDS, (0, 1))
+    )
     same[np.equal.outer(found.lines, found.lines) & np.equal.outer(speakers, speakers)] = 1
     in_opinion, covered = speakers == "judge", np.zeros(len(judgment.rows))
     best_in_voice = np.array([found.worth[voices == voice].max() for voice in voices])
