@@ -218,6 +218,11 @@ def test_a_brief_survives_saving_and_a_table_on_disk(premises, result, tmp_path)
         ("government", "The Government denied that | the search was unlawful.", False),
         ("government", "The Government disputed that | the search was unlawful.", False),
         ("applicant", "The applicant contested the Government’s claim that | he had been heard.", False),
+        ("court", "In Smith the Court found that | the order was late.", False),
+        ("court", "While it is true that | the order was late, it was valid.", False),
+        ("court", "However | clear a law may be, it needs interpreting.", False),
+        ("court", "In view of the charges and | the risk of flight, the order was justified.", False),
+        ("government", "The Government argued that | it was late and asked the Court to reject it.", False),
         ("", "The appellant submits that | the contract was void.", False),
     ],
 )
@@ -235,6 +240,12 @@ def test_only_the_speakers_own_affirming_words_may_be_dropped(speaker, sentence,
         ("The search was lawful, | but it was not necessary.", False),
         ("He was not dismissed | because of his opinions.", False),
         ("There was no remedy | which could have secured his release.", False),
+        ("The claim was late | in respect of the first period.", False),
+        ("He was set conditions | which he could never meet.", False),
+        ("The search of his home, | without a warrant, had been unlawful.", False),
+        ("He could foresee, to a reasonable degree, | the consequences.", False),
+        ("It struck a balance between his interest in speaking | and hers in her name.", False),
+        ("It interfered with the rights protected | under Article 8.", False),
         ("He had not been heard | by a judge.", False),
     ],
 )
@@ -252,6 +263,7 @@ def test_an_aside_stays_if_it_is_a_condition_or_another_voice():
     [
         ("The second applicant was arrested.", "The second applicant’s letters had been opened."),
         ("The applicants were arrested.", "His letters had been opened."),
+        ("The applicant sued Mr Grey.", "His letters had been opened."),
         ("The defendant was arrested.", "His letters had been opened."),
     ],
 )

@@ -13,7 +13,7 @@ _FORMULA = re.compile(
     r"| \((?:art\.|P\d)[^()]*\)"
 )
 _CAPITALISED = re.compile(
-    r"\b(?:article|protocol|no\.|convention|government|court|commission|chamber|rule\b)"
+    r"\b(?:article|protocol|no\.|convention|government|court|commission|grand|chamber|rule\b)"
 )
 
 

@@ -16,7 +16,9 @@ from kpa_lib.vocabulary import (
     present,
 )
 
-_CONCEDES = inflected(("concede", "admit", "aver", "affirm", "reaffirm", "confirm", "highlight", "object"))
+_CONCEDES = inflected(
+    ("concede", "admit", "aver", "affirm", "reaffirm", "confirm", "highlight", "object", "indicate")
+)
 _AFFIRMS = (
     rf"(?:(?:{ADVERBS}|cannot but|can only|must|went on to|(?:like|wishes|is \w+) to) ){{,2}}"
     rf"(?:{REPORTS}|{_CONCEDES}|think|recognises|finds it established"
@@ -64,24 +66,55 @@ _CLAUSE_END = re.compile(
 _CONTRAST = re.compile(
     r"(?i)\b(?:but(?! also)|yet|however|nevertheless|nonetheless|wrong|untrue|unfounded)\b"
 )
-_RESTRICTS = re.compile(r"(?i)(?:or|nor|than|where|when|whether|whenever)\b")
+_RESTRICTS = re.compile(r"(?i)(?:or|nor|than|where|when|whether|whenever|in respect of|as regards)\b")
 _EXPLAINS = re.compile(r"(?:since|because|given|which|in that|as (?:the|it|s?he|they|there))\b")
 _ADDS = re.compile(
-    r"(?:and|because|since|as|in|within|for|under|on|by|at|given|despite|contrary|which|thus|having|while"
+    r"(?!\w+ which)(?:and|because|since|as|in|within|for|under|on|by|at|given|despite|thus|having|while"
     r"|with|during|through|pursuant|notwithstanding|owing|due|of the Convention|so|provided for)\b|[–(]"
 )
 _ADDS_TO_NEGATION = re.compile(
     r"(?:and,? (?:that|the|it|there|therefore|thus|had|was|were|has|did|s?he|they)|within the meaning"
-    r"|as (?:required|guaranteed|provided|the|it|s?he|they|there)|for the purposes|contrary to|given|despite"
+    r"|as (?:required|guaranteed|provided|the|it|s?he|they|there)|for the purposes|given|despite"
     r"|since(?= [a-z])|in (?:breach|violation|the (?:present|instant) case|that|view of)|of the Convention)\b"
     r"|[–(]"
 )
 _QUALIFIED = re.compile(r"(?i)\b(?:only|solely|merely|any|so|such|too|both|between|either)\b")
+_ADDS_AFTER_COMMA = re.compile(
+    rf"{_ADDS.pattern}|(?:\w+ )?(?:which|who|whose|whom)\b|\w+ing\b|(?:namely|such as|contrary|even|whereas"
+    r"|especially|particularly|notably|let alone|rather|without|from|that|although|regardless|a fact)\b"
+)
+_OWED_VERB = re.compile(  # The line would be only the subject of this verb.
+    r"(?!and |since |because |as |that )(?:[^;]*?, )?(?:\w+ly )?(?:ha[sd]|have|was|were|is|are|did|does"
+    r"|[cw]ould|should|must|may|cannot|constitute[sd]|amount(?:s|ed)|violate[sd])\b"
+)
+_UNFINISHED = re.compile(
+    r"\b(?:between|both|balancing|either|neither)\b(?!.* (?:and|n?or) )(?! the (?:\w+ )?\w+s\b)"
+    r"|on the one hand(?!.* other)"
+    r"|(?<! be)(?<!been)(?<!was)(?<!were)(?<! is)(?<!are)(?<!not)(?<!ly)"
+    r" (?:\w{3,}ed|set forth|set out|laid down)$"
+    r"|(?:^|, |that,? )(?:[Ii]f|[Ww]here|[Ww]hen|[Aa]lthough|[Hh]ad|As for|As to)\b[^,]*,?$"
+)
+_SECOND_VERB = re.compile(
+    rf"\b(?:and|but),? (?:(?:{ADVERBS}) )?(?:{REPORTS}|{inflected(('ask', 'request', 'invite', 'reject'))}"
+    r"|dismisses) (?:that|the|an?|it|no|his|her|their)\b"
+)
+_OPEN_CLAUSE = re.compile(
+    r"(?i)\b(?:while|whilst|(?:al)?though) [^,]*\bthat\b|^however$"
+    r"|^(?:in (?:view|the light) of|having|given|on account of|bearing)\b[^,]* and$"
+)
+_OTHER_CASE = re.compile(r"(?i)\bthe court(?: (?!ha[sd])\w+)? (?:\w+ed|found|held)\b")
+_NO_ASIDE = re.compile(
+    r"(?:such as|while|whereas|and|but|although|because|since|that|in (?:one|that) case)\b"
+)
 
 
 def may_drop_opening(opening: str, kept: str, speaker: str) -> bool:
     """Whether `kept` is still the speaker's own assertion without the words before it."""
     *framed, rest = _own_frame(speaker).split(opening)
+    if _OPEN_CLAUSE.search(opening) or framed and _SECOND_VERB.search(kept):
+        return False
+    if speaker == "court" and _OTHER_CASE.search(opening):  # Of this case it speaks in the present tense.
+        return False
     if any(_CONDITION.search(part) or _OPENING_CONDITION.search(part.strip()) for part in (*framed, rest)):
         return False
     if speaker in NAMES and re.match(rf"(?i)(?:{NAMES[speaker]})\b", kept) and speaker != "applicant":
@@ -92,22 +125,24 @@ def may_drop_opening(opening: str, kept: str, speaker: str) -> bool:
 
 
 def may_drop_ending(kept: str, ending: str) -> bool:
-    """Whether `kept` says no more without the words after it than with them."""
+    """Whether `kept` is whole without the words after it, and says no more than with them."""
     clause = re.split(r";|,? and (?:that|the|it) ", f" {ending}")[0]
     is_apart = kept.endswith((",", ";"))
     if not (is_apart and _EXPLAINS.match(ending)) and _CONDITION.search(clause):
         return False
-    if _CONTRAST.search(ending) or _RESTRICTS.match(ending):
+    if _CONTRAST.search(ending) or _RESTRICTS.match(ending) or _UNFINISHED.search(kept):
         return False
+    if is_apart:
+        return kept.endswith(";") or bool(_ADDS_AFTER_COMMA.match(ending) and not _OWED_VERB.match(ending))
     is_qualified = NEGATION.search(kept) or _QUALIFIED.search(kept)
-    return is_apart or bool((_ADDS_TO_NEGATION if is_qualified else _ADDS).match(ending))
+    return bool((_ADDS_TO_NEGATION if is_qualified else _ADDS).match(ending))
 
 
 def may_drop_aside(aside: str, speaker: str) -> bool:
     """For words between commas, dashes or brackets."""
     is_attribution = _REPORTED.search(_own_frame(speaker).sub("", aside))
     restricts = _CONDITION.search(aside) or _OPENING_CONDITION.search(aside) or _RESTRICTS.match(aside)
-    return not (is_attribution or restricts or NEGATION.search(aside))
+    return not (is_attribution or restricts or NEGATION.search(aside) or _NO_ASIDE.match(aside))
 
 
 @cache

@@ -17,7 +17,7 @@ from kpa_lib.runtime.network import Network
 
 WEIGHTS = WEIGHTS_FOLDER / "brief.safetensors"
 ROLES = ["importance", "principle", "heads a point", "essential", "in a point", "in a guide", "conclusion"]
-"""What is predicted of a premise. A brief uses the first two and `essential`; the others only serve training."""
+"""What is predicted of a premise. A brief uses `importance`, `principle` and `essential`."""
 LINKS = ["counts", "states", "linked"]
 """What is predicted of a line and a premise: a blind reader counts the premise for the line; it states the
 line's point; a reader of the whole judgment links the two, which only serves training."""

@@ -10,13 +10,14 @@ from kpa_lib.methods.default.brief.judgment import Judgment
 from kpa_lib.methods.default.brief.model import Reading, read, usability
 from kpa_lib.methods.default.brief.wording import USUAL_WORDS, excerpts
 
-USUAL_POINTS = 20
+_FEWEST_POINTS, _MOST_POINTS, _PREMISES_PER_POINT = 6, 20, 2  # The allowance at the usual granularity.
 # `python -m benchmarks.briefs development` scores a change to any of these.
-LEAST_WORTH = 0.06  # Of a point in a brief of the usual granularity.
+LEAST_WORTH = 0.08  # Of a point in a brief of the usual granularity.
 _CANDIDATES, _CANDIDATES_PER_VOICE = 50, 3  # The most important premises are cut down and compared.
-_USABILITY_POWER = 0.5
+_USABILITY = 0.4, 0.85  # Between these probabilities, a line comes to have its premise's full worth.
+_SHORT_LINE = 16  # With fewer words, a line is often a formula.
 _SAME_WORDS = 0.4, 0.85  # Between these tf-idf cosines, two lines of one voice come to be the same point.
-_USABLE, _NEXT_EXCERPT = 0.6, 0.8  # Under the first, a further excerpt is tried, and counts by the second.
+_USABLE, _NEXT_EXCERPT = 0.8, 0.9  # Under the first, a further excerpt is tried, and counts by the second.
 _FIRST_OF_VOICE = 1.2  # The factor on a point whose speaker has none yet under that complaint.
 _OPINION_WORTH, _POINTS_PER_OPINION = 0.25, 2  # The first point of a separate opinion is worth at least this.
 _SUPPORT_WORTH = 0.15  # Each premise that a point newly accounts for adds this share to its worth.
@@ -73,18 +74,20 @@ def _candidates(reading: Reading, limit: int) -> _Candidates:
     ]
     lines, usable = _most_usable(options)
     rows = ranked.index.to_numpy()
-    worth = reading.importance[rows] * usable**_USABILITY_POWER
+    worth = reading.importance[rows] * usable
     return _Candidates(rows, lines, worth, *reading.links(rows, lines))
 
 
 def _most_usable(options: list[list[str]]) -> tuple[list[str], np.ndarray]:
-    """Each premise's best excerpt, or its next where that is doubtful. A long line counts as less usable."""
+    """Each premise's best excerpt, or its next where that is doubtful, and how well it serves, up to 1."""
     lines, scores = [own[0] for own in options], np.zeros(len(options))
     for turn in range(max(map(len, options))):
         rows = [row for row, own in enumerate(options) if turn < len(own) and scores[row] < _USABLE]
         tried = [options[row][turn] for row in rows]
         for row, line, usable in zip(rows, tried, usability(tried) if tried else [], strict=True):
-            score = usable * min(USUAL_WORDS / len(line.split()), 1) * _NEXT_EXCERPT**turn
+            words = len(line.split())
+            length = min(words / _SHORT_LINE, 1, USUAL_WORDS / words) ** 0.5
+            score = np.interp(usable, _USABILITY, (0.1, 1)) * length * _NEXT_EXCERPT**turn
             if score > scores[row]:
                 lines[row], scores[row] = line, score
     return lines, scores
@@ -103,6 +106,7 @@ def _chosen(found: _Candidates, judgment: Judgment, limit: int | None, factor: f
     same[np.equal.outer(found.lines, found.lines) & np.equal.outer(speakers, speakers)] = 1
     in_opinion, covered = speakers == "judge", np.zeros(len(judgment.rows))
     best_in_voice = np.array([found.worth[voices == voice].max() for voice in voices])
+    allowance = np.clip(len(judgment.rows) / _PREMISES_PER_POINT, _FEWEST_POINTS, _MOST_POINTS) * factor
     chosen: list[int] = []
     while True:
         taken = (voices[:, None] == voices[chosen]).sum(axis=1)
@@ -111,7 +115,7 @@ def _chosen(found: _Candidates, judgment: Judgment, limit: int | None, factor: f
         unheard = in_opinion & (taken == 0) & (found.worth == best_in_voice)
         gains[unheard] = gains[unheard].clip(_OPINION_WORTH)
         gains *= (1 - same[:, chosen]).prod(axis=1) * ~(in_opinion & (taken >= _POINTS_PER_OPINION))
-        is_full = len(chosen) >= (limit or round(USUAL_POINTS * factor))
+        is_full = len(chosen) >= (limit or allowance)
         if chosen and (is_full or gains.max() < LEAST_WORTH / factor**2):
             return chosen if limit else chosen + np.flatnonzero(unheard).tolist()
         chosen.append(int(gains.argmax()))

@@ -1,8 +1,7 @@
 """Cuts a premise down to a line of a brief: the model scores its words, and `cuts` says what is allowed."""
 
 import re
-from collections.abc import Iterator
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, islice, pairwise, product
 
 import numpy as np
 
@@ -20,6 +19,10 @@ _SURE = 1.0  # The logit from which an aside is dropped or a word replaced.
 PRONOUN = re.compile(r"(?i)(?:he|she|him|his|her|they|them|their)\b(?!-|/)")
 POINTER = re.compile(r"(?i)(?:this|that|these|those)$")
 _APPLICANT = re.compile(r"\b[Tt]he (?:(?:first|second|third|fourth|fifth) )?applicants?\b")
+_SOMEONE = re.compile(  # Named since the applicant last was, so a pronoun may stand for either.
+    r"\b(?:Mrs?|Ms|Dr)\b|\b[A-Z]\.(?! [A-Z][a-z])"
+    r"|\bthe (?:judge|prosecutor|lawyer|father|mother|child|victim)\b"
+)
 _CONVENTION = re.compile(r"(?<=[\d)]) of the Convention\b")
 _SECOND_THAT = re.compile(
     r"^((?:(?!\bthat\b).)*\b(?:and|but)) that(?= (?:the|there|it|an?|no|s?he|they|his) )"
@@ -50,9 +53,10 @@ def excerpts(text: str, tags: np.ndarray, speaker: str, earlier: str) -> list[st
 
 
 def _line(words: list[str], kept: list[int]) -> str:
-    """An aside between commas takes both with it. Without its frame, "and that" is "and"."""
+    """An aside takes both its commas, unless a clause follows. Without its frame, "and that" is "and"."""
     line = [
-        words[a].rstrip(",") if b > a + 1 and words[b - 1][-1] == "," else words[a] for a, b in pairwise(kept)
+        words[a].rstrip(",") if b > a + 1 and _takes_commas(words, a, b) else words[a]
+        for a, b in pairwise(kept)
     ]
     text = _CONVENTION.sub("", ASIDE.sub("", " ".join([*line, words[kept[-1]]])))
     if "that" in (word.rstrip(",") for word in words[: kept[0]]):
@@ -60,23 +64,34 @@ def _line(words: list[str], kept: list[int]) -> str:
     return as_sentence(_ADVERB.sub("", text))
 
 
-def _stretches(words: list[str], tags: np.ndarray, speaker: str) -> Iterator[tuple[float, list[int]]]:
+def _takes_commas(words: list[str], before: int, after: int) -> bool:
+    opens_clause = words[after] in ("the", "it", "there") and words[before] not in ("that,", "and,", "but,")
+    return words[after - 1].endswith(",") and not opens_clause
+
+
+def _stretches(words: list[str], tags: np.ndarray, speaker: str) -> list[tuple[float, list[int]]]:
     keep, first, last = tags.T[:3]
-    asides = _asides(words, keep, speaker)
-    firsts = np.argsort(-first)[:_OPTIONS].tolist()
-    firsts = [a for a in firsts if may_drop_opening(" ".join(words[:a]), " ".join(words[a:]), speaker)]
-    for a, b in product({0, *firsts}, {len(words), *(np.argsort(-last)[:_OPTIONS] + 1).tolist()}):
+    asides, found = _asides(words, keep, speaker), []
+    firsts, lasts = np.argsort(-first)[:_OPTIONS].tolist(), (np.argsort(-last)[:_OPTIONS] + 1).tolist()
+    for a, b in product({0, *firsts}, {len(words), *lasts}):
         dropped = {place for aside in asides if a < aside.start and aside.stop < b for place in aside}
         kept = [place for place in range(a, b) if place not in dropped]
-        line = " ".join(words[place] for place in kept)
-        is_sound = len(kept) >= _FEWEST_WORDS and _is_closed(line)
-        if (
-            b - a == len(words)
-            or is_sound
-            and (b == len(words) or may_drop_ending(line, " ".join(words[b:])))
-        ):
-            excess = max(len(kept) - USUAL_WORDS, 0)
-            yield (keep[kept].sum() - excess) / 2 + first[a] + last[b - 1], kept
+        excess = max(len(kept) - USUAL_WORDS, 0)
+        found.append(((keep[kept].sum() - excess) / 2 + first[a] + last[b - 1], kept))
+    allowed = (one for one in sorted(found, reverse=True) if _is_allowed(words, one[1], speaker))
+    return list(islice(allowed, _EXCERPTS))
+
+
+def _is_allowed(words: list[str], kept: list[int], speaker: str) -> bool:
+    if len(kept) < min(_FEWEST_WORDS, len(words)):
+        return False
+    opening, ending = " ".join(words[: kept[0]]), " ".join(words[kept[-1] + 1 :])
+    line = " ".join(words[place] for place in kept)
+    return (
+        (not (opening or ending) or _is_closed(line))
+        and (not ending or may_drop_ending(line, ending))
+        and (not opening or may_drop_opening(opening, line, speaker))
+    )
 
 
 def _asides(words: list[str], keep: np.ndarray, speaker: str) -> list[range]:
@@ -106,7 +121,8 @@ def _resolved(words: list[str], kept: list[int], tags: np.ndarray, earlier: str)
         if pointer > _SURE and POINTER.match(words[place]):
             words[place] = "the"
         elif not is_named and applicant > _SURE and (pronoun := PRONOUN.match(words[place])):
-            names = _APPLICANT.findall(" ".join([earlier, *words[:place]]))
+            before = " ".join([earlier, *words[:place]])
+            names = [] if _SOMEONE.search(_APPLICANT.split(before)[-1]) else _APPLICANT.findall(before)
             if names and names[-1].endswith("s") == pronoun[0].lower().startswith("the"):
                 around = " ".join(["", *words][place : place + 3])
                 owns = pronoun[0].lower() in ("his", "her", "their") and not _HER_AS_OBJECT.match(around)
