@@ -223,6 +223,10 @@ def test_a_brief_survives_saving_and_a_table_on_disk(premises, result, tmp_path)
         ("court", "However | clear a law may be, it needs interpreting.", False),
         ("court", "In view of the charges and | the risk of flight, the order was justified.", False),
         ("government", "The Government argued that | it was late and asked the Court to reject it.", False),
+        ("court", "The Court finds no reason why a status, be it, | married, should not count.", False),
+        ("court", "There was no doubt under the law as it stood that | it was a crime.", False),
+        ("government", "Since | the courts had been right, the complaint was unfounded.", False),
+        ("applicant", "The applicants have doubts, but | the Court accepts the aim.", False),
         ("", "The appellant submits that | the contract was void.", False),
     ],
 )
@@ -246,6 +250,11 @@ def test_only_the_speakers_own_affirming_words_may_be_dropped(speaker, sentence,
         ("He could foresee, to a reasonable degree, | the consequences.", False),
         ("It struck a balance between his interest in speaking | and hers in her name.", False),
         ("It interfered with the rights protected | under Article 8.", False),
+        (
+            "There has been no violation of Article 8 | of the Convention (1) with respect to the orders.",
+            False,
+        ),
+        ("It is an abuse if it misleads | and no reason is given.", False),
         ("He had not been heard | by a judge.", False),
     ],
 )

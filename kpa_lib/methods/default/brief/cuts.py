@@ -57,7 +57,7 @@ _OPENING_CONDITION = re.compile(
     r"|order)|for (?:an?|the) \w+ to)\b|\b(?:first|second|third|fourth|other|remaining) applicant|\bperiod\b"
 )
 _REPORTED = re.compile(
-    r"(?i)\b(?:(?<!\bin )(?<!\bon )(?<!\bof )(?<!for )that(?! being)|whether|according to|(?<!in )view"
+    r"(?i)\b(?:(?<!\bin )(?<!\bon )(?<!\bof )(?<!for )that(?! being)|whether|why|according to|(?<!in )view"
     rf"|opinion|submissions?|{inflected(ARGUING + DISPUTING)}|claimed|alleged|held|found)\b"
 )
 _CLAUSE_END = re.compile(
@@ -66,16 +66,19 @@ _CLAUSE_END = re.compile(
 _CONTRAST = re.compile(
     r"(?i)\b(?:but(?! also)|yet|however|nevertheless|nonetheless|wrong|untrue|unfounded)\b"
 )
-_RESTRICTS = re.compile(r"(?i)(?:or|nor|than|where|when|whether|whenever|in respect of|as regards)\b")
+_RESTRICTS = re.compile(
+    r"(?i)(?:or|nor|than|where|when|whether|whenever|in (?:respect of|relation to)|as regards"
+    r"|with (?:respect|regard) to)\b|\(\w\)"
+)
 _EXPLAINS = re.compile(r"(?:since|because|given|which|in that|as (?:the|it|s?he|they|there))\b")
 _ADDS = re.compile(
     r"(?!\w+ which)(?:and|because|since|as|in|within|for|under|on|by|at|given|despite|thus|having|while"
-    r"|with|during|through|pursuant|notwithstanding|owing|due|of the Convention|so|provided for)\b|[–(]"
+    r"|with|during|through|pursuant|notwithstanding|owing|due|so|provided for)\b|[–(]"
 )
 _ADDS_TO_NEGATION = re.compile(
     r"(?:and,? (?:that|the|it|there|therefore|thus|had|was|were|has|did|s?he|they)|within the meaning"
     r"|as (?:required|guaranteed|provided|the|it|s?he|they|there)|for the purposes|given|despite"
-    r"|since(?= [a-z])|in (?:breach|violation|the (?:present|instant) case|that|view of)|of the Convention)\b"
+    r"|since(?= [a-z])|in (?:breach|violation|the (?:present|instant) case|that|view of))\b"
     r"|[–(]"
 )
 _QUALIFIED = re.compile(r"(?i)\b(?:only|solely|merely|any|so|such|too|both|between|either)\b")
@@ -89,7 +92,7 @@ _OWED_VERB = re.compile(  # The line would be only the subject of this verb.
 )
 _UNFINISHED = re.compile(
     r"\b(?:between|both|balancing|either|neither)\b(?!.* (?:and|n?or) )(?! the (?:\w+ )?\w+s\b)"
-    r"|on the one hand(?!.* other)"
+    r"|on the one hand(?!.* other)|\bto [a-z]+,$"
     r"|(?<! be)(?<!been)(?<!was)(?<!were)(?<! is)(?<!are)(?<!not)(?<!ly)"
     r" (?:\w{3,}ed|set forth|set out|laid down)$"
     r"|(?:^|, |that,? )(?:[Ii]f|[Ww]here|[Ww]hen|[Aa]lthough|[Hh]ad|As for|As to)\b[^,]*,?$"
@@ -99,8 +102,12 @@ _SECOND_VERB = re.compile(
     r"|dismisses) (?:that|the|an?|it|no|his|her|their)\b"
 )
 _OPEN_CLAUSE = re.compile(
-    r"(?i)\b(?:while|whilst|(?:al)?though) [^,]*\bthat\b|^however$"
+    r"(?i)\b(?:while|whilst|(?:al)?though) [^,]*\bthat\b|^however$|^the \w+ and$"
+    r"|(?:^|that,? )(?:since|because)$|\bas it stood|\bin (?:a number of|several|other|previous|some) cases"
     r"|^(?:in (?:view|the light) of|having|given|on account of|bearing)\b[^,]* and$"
+)
+_MID_CLAUSE = re.compile(
+    r"(?i)(?:^ ?|; )(?:the|an?|it|there|s?he|they|th[ie]se?|his|her|their|no|I|we) [^;]*,$"
 )
 _OTHER_CASE = re.compile(r"(?i)\bthe court(?: (?!ha[sd])\w+)? (?:\w+ed|found|held)\b")
 _NO_ASIDE = re.compile(
@@ -119,6 +126,8 @@ def may_drop_opening(opening: str, kept: str, speaker: str) -> bool:
         return False
     if speaker in NAMES and re.match(rf"(?i)(?:{NAMES[speaker]})\b", kept) and speaker != "applicant":
         return not re.search(r"\b(?:that|whether|of|to|by|for|before),?$", rest)
+    if _MID_CLAUSE.search(rest) or rest.endswith("but") and kept.startswith("the Court"):
+        return False
     rest = re.sub(r"(?:\band|;) that,?$", ";", rest)
     is_negated = NEGATION.search(rest) and rest.endswith((":", "because"))
     return bool(_CLAUSE_END.search(rest)) and not (_REPORTED.search(rest) or is_negated)
@@ -126,11 +135,15 @@ def may_drop_opening(opening: str, kept: str, speaker: str) -> bool:
 
 def may_drop_ending(kept: str, ending: str) -> bool:
     """Whether `kept` is whole without the words after it, and says no more than with them."""
+    if title := re.match(r"of the Convention([,;]?) (?=.)", ending):
+        return may_drop_ending(kept + title[1], ending[title.end() :])
     clause = re.split(r";|,? and (?:that|the|it) ", f" {ending}")[0]
     is_apart = kept.endswith((",", ";"))
     if not (is_apart and _EXPLAINS.match(ending)) and _CONDITION.search(clause):
         return False
     if _CONTRAST.search(ending) or _RESTRICTS.match(ending) or _UNFINISHED.search(kept):
+        return False
+    if ending.startswith("and") and _CONDITION.search(kept):
         return False
     if is_apart:
         return kept.endswith(";") or bool(_ADDS_AFTER_COMMA.match(ending) and not _OWED_VERB.match(ending))

@@ -74,7 +74,8 @@ def _candidates(reading: Reading, limit: int) -> _Candidates:
     ]
     lines, usable = _most_usable(options)
     rows = ranked.index.to_numpy()
-    worth = reading.importance[rows] * usable
+    fullness = np.sqrt([min(len(line.split()) / _SHORT_LINE, 1) for line in lines])
+    worth = reading.importance[rows] * usable * fullness
     return _Candidates(rows, lines, worth, *reading.links(rows, lines))
 
 
@@ -85,8 +86,7 @@ def _most_usable(options: list[list[str]]) -> tuple[list[str], np.ndarray]:
         rows = [row for row, own in enumerate(options) if turn < len(own) and scores[row] < _USABLE]
         tried = [options[row][turn] for row in rows]
         for row, line, usable in zip(rows, tried, usability(tried) if tried else [], strict=True):
-            words = len(line.split())
-            length = min(words / _SHORT_LINE, 1, USUAL_WORDS / words) ** 0.5
+            length = min(USUAL_WORDS / len(line.split()), 1) ** 0.5
             score = np.interp(usable, _USABILITY, (0.1, 1)) * length * _NEXT_EXCERPT**turn
             if score > scores[row]:
                 lines[row], scores[row] = line, score

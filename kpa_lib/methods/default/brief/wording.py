@@ -23,7 +23,7 @@ _SOMEONE = re.compile(  # Named since the applicant last was, so a pronoun may s
     r"\b(?:Mrs?|Ms|Dr)\b|\b[A-Z]\.(?! [A-Z][a-z])"
     r"|\bthe (?:judge|prosecutor|lawyer|father|mother|child|victim)\b"
 )
-_CONVENTION = re.compile(r"(?<=[\d)]) of the Convention\b")
+_CONVENTION = re.compile(r"(?<=[\d)]) of the Convention\b|,? which\b[^:]{,40}(?:provides|reads)[^:]{,40}:$")
 _SECOND_THAT = re.compile(
     r"^((?:(?!\bthat\b).)*\b(?:and|but)) that(?= (?:the|there|it|an?|no|s?he|they|his) )"
 )
