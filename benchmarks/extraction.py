@@ -47,6 +47,7 @@ def _analyses() -> dict[str, kpa.Analysis]:
     corpus = kpa.load_echr()
     report = corpus[corpus["document"].map(split_of) == "report"]
     whole = briefs.systems(briefs.premises("report"))
+    whole["default (loose)"] = whole["default"].with_threshold("loose")
     results = {f"{method}, whole judgments": result for method, result in whole.items()}
     results |= {f"{method}, corpus per judgment": kpa.analyze(report, method) for method in METHODS}
     return results | {f"{method}, corpus pooled": kpa.analyze(corpus, method, by=None) for method in METHODS}

@@ -12,9 +12,9 @@ from kpa_lib.methods.default.brief.wording import USUAL_WORDS, excerpts
 
 _FEWEST_POINTS, _MOST_POINTS, _PREMISES_PER_POINT = 6, 20, 2  # The allowance at the usual granularity.
 # `python -m benchmarks.briefs development` scores a change to any of these.
-LEAST_WORTH = 0.08  # Of a point in a brief of the usual granularity.
+LEAST_WORTH = 0.06  # Of a point in a brief of the usual granularity.
 _CANDIDATES, _CANDIDATES_PER_VOICE = 50, 3  # The most important premises are cut down and compared.
-_USABILITY = 0.4, 0.85  # Between these probabilities, a line comes to have its premise's full worth.
+_USABILITY = 0.25, 0.8  # Between these probabilities, a line comes to have its premise's full worth.
 _SHORT_LINE = 16  # With fewer words, a line is often a formula.
 _SAME_WORDS = 0.4, 0.85  # Between these tf-idf cosines, two lines of one voice come to be the same point.
 _USABLE, _NEXT_EXCERPT = 0.8, 0.9  # Under the first, a further excerpt is tried, and counts by the second.
