@@ -81,6 +81,7 @@ def test_a_brief_is_printed_under_its_citation_complaints_and_speakers():
             "",
             "Article 1 of Protocol No. 1",
         ),
+        ("ALLEGED VIOLATIONS", "8", "Article 8"),
         ("ALLEGED BREACH OF ARTICLE 8 (art. 8)", "8", "Article 8"),
         ("THE GOVERNMENT’S PRELIMINARY OBJECTION", None, "The Government’s preliminary objection"),
         (
@@ -181,6 +182,24 @@ def test_editing_a_brief_keeps_its_premises(result):
     assert len(edited.key_points) == len(result.key_points) - 2 and "My words." in repr(edited)
 
 
+def test_points_of_two_speakers_cannot_be_merged(result):
+    first_of_each = result.key_points.drop_duplicates("speaker")["key_point_id"].tolist()
+    with pytest.raises(ValueError, match="one speaker and one complaint"):
+        kpa.revise(result, merge=[first_of_each[:2]])
+
+
+def test_a_finding_that_the_next_sentence_limits_is_not_the_main_point():
+    texts = [
+        "The applicant’s detention was justified under Article 5 § 1 (e) from May 2013 onwards.",
+        "In contrast, it was not justified before that date.",
+        "The prison was not an institution suitable for the detention of mental health patients.",
+    ]
+    table = pd.DataFrame(
+        {"text": texts, "position": [1, 2, 3], "paragraph": [34, 34, 35], "speaker": "court"}
+    )
+    assert "was justified" not in kpa.analyze(table, max_key_points=1).key_points["text"][0]
+
+
 def test_a_kept_key_point_stands_apart_from_the_brief():
     sample, own = kpa.load_sample(), "The applicant waived his right to a lawyer."
     result = kpa.analyze(sample[sample["state"] == "Estmark"], kpa.ClaimSelection(keep=own), max_key_points=4)
@@ -191,7 +210,9 @@ def test_a_kept_key_point_stands_apart_from_the_brief():
 def test_a_brief_survives_saving_and_a_table_on_disk(premises, result, tmp_path):
     result.save(tmp_path / "brief.json")
     assert repr(kpa.load_analysis(tmp_path / "brief.json")) == repr(result)
-    premises.to_csv(tmp_path / "premises.csv", index=False)
+    premises.rename(columns={"position": "Position", "complaint": "COMPLAINT"}).to_csv(
+        tmp_path / "premises.csv", index=False
+    )
     assert repr(kpa.analyze(kpa.read_premises(tmp_path / "premises.csv"))) == repr(result)
 
 
@@ -227,6 +248,8 @@ def test_a_brief_survives_saving_and_a_table_on_disk(premises, result, tmp_path)
         ("court", "There was no doubt under the law as it stood that | it was a crime.", False),
         ("government", "Since | the courts had been right, the complaint was unfounded.", False),
         ("applicant", "The applicants have doubts, but | the Court accepts the aim.", False),
+        ("", "In Smith, | the Court approved the plan.", False),
+        ("court", "During his time in prison, | he was not treated.", False),
         ("", "The appellant submits that | the contract was void.", False),
     ],
 )
@@ -255,6 +278,10 @@ def test_only_the_speakers_own_affirming_words_may_be_dropped(speaker, sentence,
             False,
         ),
         ("It is an abuse if it misleads | and no reason is given.", False),
+        ("Leave could be refused if no other way | – such as an escort – could be found.", False),
+        ("The fact that he could not sue, | because the law barred it, was unjust.", False),
+        ("It will examine that complaint and, | in particular, the search.", False),
+        ("It served security, public safety | and the rights of others.", False),
         ("He had not been heard | by a judge.", False),
     ],
 )

@@ -1,6 +1,6 @@
 """Trains the brief model: `python -m training.train_brief`.
 
-It takes about 45 minutes on two cores.
+It takes 30 to 60 minutes on two cores.
 """
 
 import random

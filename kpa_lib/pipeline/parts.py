@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from kpa_lib.methods.base import Group
-from kpa_lib.sources.premises import tidy
+from kpa_lib.sources.premises import STRUCTURE, tidy
 
-_STRUCTURE = ["paragraph", "section", "complaint", "article", "outcome", "opinion"]
 _NO_ORDER = "There is no brief, since `position` {}. The premises were grouped by meaning."
 
 
@@ -33,9 +32,9 @@ def as_part(table: pd.DataFrame, limit: int | None, may_be_brief: bool) -> Part:
         copies = np.split(np.argsort(positions, kind="stable"), np.cumsum(weights)[:-1])
         who = [_agreed(speakers[same]) for same in copies]
         return Part(Group(list(distinct), weights, who, _agreed(topics), limit), rows, positions, note)
-    cells = table.reindex(columns=["speaker", *_STRUCTURE]).apply(_as_strings)
+    cells = table.reindex(columns=["speaker", *STRUCTURE]).apply(_as_strings)
     cells = cells.assign(position=pd.to_numeric(table["position"]).astype(float), text=texts)
-    copies_of = cells.groupby(["position", "text", "speaker", *_STRUCTURE])
+    copies_of = cells.groupby(["position", "text", "speaker", *STRUCTURE])
     places = copies_of.size().reset_index()
     texts, weights, who = (places.pop(column).to_numpy() for column in ("text", 0, "speaker"))
     group = Group(list(texts), weights, [one or None for one in who], _agreed(topics), limit, places)

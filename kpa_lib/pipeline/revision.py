@@ -52,6 +52,11 @@ def _check(result: Analysis, rename: Mapping, merge: list[Sequence[Hashable]], d
     for ids in merge:
         if by and len(points.loc[list(ids), by].drop_duplicates()) > 1:
             raise ValueError(f"Cannot merge {list(ids)}: they belong to different groups.")
+        in_brief = points.loc[list(ids)][lambda rows: brief_order(rows).notna()]
+        if len(in_brief.filter(["speaker", "complaint", "opinion"]).drop_duplicates()) > 1:
+            raise ValueError(
+                f"Cannot merge {list(ids)}: a point of a brief has one speaker and one complaint."
+            )
     for one, text in rename.items():
         if not isinstance(text, str) or not text.strip():
             raise ValueError(f"The new wording of {one!r} is blank.")

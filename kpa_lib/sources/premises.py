@@ -8,6 +8,8 @@ import pandas as pd
 MAX_PREMISE_CHARACTERS = 100_000
 JUDGMENT_TYPES = {"position": "int64", "paragraph": "Int64", "argument_score": "float64"}
 JUDGMENT_TYPES |= {"date": "datetime64[us]", "article": "str"}
+STRUCTURE = ["paragraph", "section", "complaint", "article", "outcome", "opinion"]
+"""With `position` and `speaker`, the columns that a brief reads."""
 _READER = "read_judgments(table, text=...)"
 _JUDGMENT_CHARACTERS, _JUDGMENT_PARAGRAPHS = 2_000, 15  # A premise has less of one or the other.
 _NUMBERED_PARAGRAPH = re.compile(r"(?m)^\s{,9}\d{1,3}\.\s.{60}")

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from kpa_lib.sources.files import check_size, read_text
-from kpa_lib.sources.premises import JUDGMENT_TYPES, as_premises, make_room
+from kpa_lib.sources.premises import JUDGMENT_TYPES, STRUCTURE, as_premises, make_room
 from kpa_lib.sources.tabular.delimited import read_delimited, read_lines
 from kpa_lib.sources.tabular.grid import as_text, typed
 from kpa_lib.sources.tabular.header import Names, key
@@ -51,7 +51,8 @@ def read_premises(
     with _naming(path):
         if (column := _text_column(table, text)) != "text":
             table = make_room(table, ["text"]).rename(columns={column: "text"})
-        table = _with_judgment_types(typed(whole_texts(table, "text"), as_typed=("text", *_KNOWN_NAMES)))
+        table = typed(whole_texts(table, "text"), as_typed=("text", *_KNOWN_NAMES))
+        table = _with_judgment_types(_with_structure_names(table))
         if "premise_id" in table:  # A row with neither is a remark or a sum, not a premise.
             table = table.dropna(subset=["premise_id", "text"], how="all")
         if "speaker" in table:
@@ -115,6 +116,14 @@ def _read(path: str | Path, names: Names, sheet: str | None, encoding: str | Non
     content = _FENCE.sub("", read_text(path, encoding))
     with _naming(path):
         return _TEXT_FORMATS[suffix](content, names)
+
+
+def _with_structure_names(table: pd.DataFrame) -> pd.DataFrame:
+    """Beside a `Position` of numbers, `Complaint` is a judgment's column. In a survey it is left alone."""
+    usual = {key(str(name)): name for name in table if key(str(name)) in ("position", *STRUCTURE)}
+    renamed = table.rename(columns={typed: name for name, typed in usual.items() if name not in table})
+    has_order = "position" in renamed and pd.to_numeric(renamed["position"], errors="coerce").notna().any()
+    return renamed if has_order else table
 
 
 def _with_judgment_types(table: pd.DataFrame) -> pd.DataFrame:

@@ -12,6 +12,9 @@ _FORMULA = re.compile(
     r"(?i)^(?:the )?alleged (?:violations?|breach(?:es)?) of (?=art)| (?:of|to) the convention\b"
     r"| \((?:art\.|P\d)[^()]*\)"
 )
+_NO_TITLE = re.compile(
+    r"\b(?:complain(?:s|ed)|alleg(?:es|ed) th)|[.:]$|^$|(?i:^alleged violations?(?: of the convention)?$)"
+)
 _CAPITALISED = re.compile(
     r"\b(?:article|protocol|no\.|convention|government|court|commission|grand|chamber|rule\b)"
 )
@@ -45,9 +48,7 @@ def headed(points: pd.DataFrame, premises: pd.DataFrame) -> list[tuple[str, list
 def _heading(premise: pd.Series, unnamed: str) -> str:
     """Where no heading names a complaint, `complaint` is the sentence that opens it."""
     title = premise["complaint"]
-    if premise["article"] and (
-        not title or re.search(r"\b(?:complain(?:s|ed)|alleg(?:es|ed) th)|[.:]$", title)
-    ):
+    if premise["article"] and (_NO_TITLE.search(title)):
         title = " and ".join(map(_article, premise["article"].split(", ")))
     title = _FORMULA.sub("", title)
     if title.replace("No.", "").isupper():

@@ -17,6 +17,7 @@ from kpa_lib.views.labels import UNKNOWN, line, missing, plural, speaker_name
 
 _WIDTH = 100  # Characters in a line of plain text.
 SHORT_CHARACTERS, _SHORT_NOTES, _SHORT_POINTS_PER_GROUP = 300, 5, 4  # For an outline with a limit.
+_LONGEST_BRIEF_POINT = 1000
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ def points(result: Analysis, width: int | None = None) -> list[Point]:
         paragraph = f"§ {paragraph}" if paragraph and not missing(row.get("brief_order")) else ""
         documents = plural(row["documents"], "document") if "documents" in row else ""
         details = ", ".join(filter(None, [speaker, paragraph or documents]))
-        text, parent = line(row["text"], width), line(row.get("parent"), width)
+        longest = width if missing(row.get("brief_order")) else width and _LONGEST_BRIEF_POINT
+        text, parent = line(row["text"], longest), line(row.get("parent"), width)
         group = line(_label(row, result.settings["by"]), width)
         counted = row["key_point_id"], text, row["count"], row["share"]
         shown.append(Point(*counted, details, parent, group, speaker, paragraph))

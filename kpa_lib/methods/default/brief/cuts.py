@@ -53,8 +53,9 @@ _CONDITION = re.compile(
     r"|so far as|insofar|subject to|on condition|to the extent|in the event|otherwise)\b"
 )
 _OPENING_CONDITION = re.compile(
-    r"(?i)(?:^|, |that,? )(?:where|when|whenever|once|had|were|should|without|in the absence|in (?:cases?"
-    r"|order)|for (?:an?|the) \w+ to)\b|\b(?:first|second|third|fourth|other|remaining) applicant|\bperiod\b"
+    r"(?i)(?:^|, |that,? )(?:where|when|whenever|once|had|were|should|without|during|prior to|in the absence"
+    r"|in (?:cases?|order)|for (?:an?|the) \w+ to)\b"
+    r"|\b(?:first|second|third|fourth|other|remaining) applicant|\bperiod\b"
 )
 _REPORTED = re.compile(
     r"(?i)\b(?:(?<!\bin )(?<!\bon )(?<!\bof )(?<!for )that(?! being)|whether|why|according to|(?<!in )view"
@@ -71,15 +72,17 @@ _RESTRICTS = re.compile(
     r"|with (?:respect|regard) to)\b|\(\w\)"
 )
 _EXPLAINS = re.compile(r"(?:since|because|given|which|in that|as (?:the|it|s?he|they|there))\b")
+_LAST_ASIDE = r"(?:\([^()]*\)|–[^–]*–?)(?:[.,;]|$| and )"
 _ADDS = re.compile(
     r"(?!\w+ which)(?:and|because|since|as|in|within|for|under|on|by|at|given|despite|thus|having|while"
-    r"|with|during|through|pursuant|notwithstanding|owing|due|so|provided for)\b|[–(]"
+    r"|with|during|through|pursuant|notwithstanding|owing|due|so|provided for)\b"
+    rf"|{_LAST_ASIDE}"
 )
 _ADDS_TO_NEGATION = re.compile(
     r"(?:and,? (?:that|the|it|there|therefore|thus|had|was|were|has|did|s?he|they)|within the meaning"
     r"|as (?:required|guaranteed|provided|the|it|s?he|they|there)|for the purposes|given|despite"
     r"|since(?= [a-z])|in (?:breach|violation|the (?:present|instant) case|that|view of))\b"
-    r"|[–(]"
+    rf"|{_LAST_ASIDE}"
 )
 _QUALIFIED = re.compile(r"(?i)\b(?:only|solely|merely|any|so|such|too|both|between|either)\b")
 _ADDS_AFTER_COMMA = re.compile(
@@ -87,23 +90,26 @@ _ADDS_AFTER_COMMA = re.compile(
     r"|especially|particularly|notably|let alone|rather|without|from|that|although|regardless|a fact)\b"
 )
 _OWED_VERB = re.compile(  # The line would be only the subject of this verb.
-    r"(?!and |since |because |as |that )(?:[^;]*?, )?(?:\w+ly )?(?:ha[sd]|have|was|were|is|are|did|does"
+    r"(?!and |that )(?:[^;]*?, )?(?:\w+ly )?(?:ha[sd]|have|was|were|is|are|did|does"
     r"|[cw]ould|should|must|may|cannot|constitute[sd]|amount(?:s|ed)|violate[sd])\b"
 )
 _UNFINISHED = re.compile(
     r"\b(?:between|both|balancing|either|neither)\b(?!.* (?:and|n?or) )(?! the (?:\w+ )?\w+s\b)"
-    r"|on the one hand(?!.* other)|\bto [a-z]+,$"
+    r"|on the one hand(?!.* other)|\b(?:to [a-z]+,|(?:and|or|but|that|namely|i\.e\.),?)$"
     r"|(?<! be)(?<!been)(?<!was)(?<!were)(?<! is)(?<!are)(?<!not)(?<!ly)"
     r" (?:\w{3,}ed|set forth|set out|laid down)$"
     r"|(?:^|, |that,? )(?:[Ii]f|[Ww]here|[Ww]hen|[Aa]lthough|[Hh]ad|As for|As to)\b[^,]*,?$"
 )
+_SERIES = re.compile(r" between |, [^,]{,45},?$")  # What follows "and" completes it.
+_ASKS = inflected(("ask", "request", "invite", "reject"))
 _SECOND_VERB = re.compile(
-    rf"\b(?:and|but),? (?:(?:{ADVERBS}) )?(?:{REPORTS}|{inflected(('ask', 'request', 'invite', 'reject'))}"
-    r"|dismisses) (?:that|the|an?|it|no|his|her|their)\b"
+    rf"(?:\b(?:and|but),?|, it) (?:(?:{ADVERBS}) )?(?:{REPORTS}|{_ASKS}|dismisses)"
+    r" (?:that|the|an?|it|no|his|her|their)\b"
 )
 _OPEN_CLAUSE = re.compile(
     r"(?i)\b(?:while|whilst|(?:al)?though) [^,]*\bthat\b|^however$|^the \w+ and$"
     r"|(?:^|that,? )(?:since|because)$|\bas it stood|\bin (?:a number of|several|other|previous|some) cases"
+    r"|^In (?-i:[A-Z][a-z]+(?: v\. [^,]+)?),?$"
     r"|^(?:in (?:view|the light) of|having|given|on account of|bearing)\b[^,]* and$"
 )
 _MID_CLAUSE = re.compile(
@@ -143,7 +149,7 @@ def may_drop_ending(kept: str, ending: str) -> bool:
         return False
     if _CONTRAST.search(ending) or _RESTRICTS.match(ending) or _UNFINISHED.search(kept):
         return False
-    if ending.startswith("and") and _CONDITION.search(kept):
+    if ending.startswith("and") and (_CONDITION.search(kept) or _SERIES.search(kept)):
         return False
     if is_apart:
         return kept.endswith(";") or bool(_ADDS_AFTER_COMMA.match(ending) and not _OWED_VERB.match(ending))

@@ -16,6 +16,7 @@ from kpa_lib.vocabulary import SPEAKERS
 
 _NOT_ARGUED = ["front matter", "procedure", "facts", "operative provisions", "appendix"]
 _AWARD = re.compile(r"(?i)\b(?:articles? (?:41|50)\b(?! of (?!the convention))|just satisfaction)")
+_TURN = re.compile(r"(?:However,|(?:In|By) contrast|Nevertheless|Nonetheless|On the other hand|But |Yet\b)")
 # The shipped model was trained with these.
 _OUTCOMES = ["violation", "no violation", "inadmissible", "not examined", ""]
 _REACH = 40  # A premise can support a key point up to so many premises of its voice away.
@@ -39,7 +40,7 @@ class Judgment:
         table = group.structure.assign(text=texts, speaker=named, cites=np.not_equal(texts, group.texts))
         table["role"] = table["speaker"].str.lower().mask(table["opinion"] != "", "judge")
         is_award = table["article"].isin(["41", "50"]) | table["complaint"].str.contains(_AWARD)
-        has_words = table["text"].str.contains(r"\w").to_numpy()
+        has_words = table["text"].str.contains(r"[^\W\d]").to_numpy()
         argued = has_words & ~(table["section"].isin(_NOT_ARGUED) | is_award).to_numpy()
         rows = np.flatnonzero(argued if argued.any() else has_words)
         return cls(rows, table.iloc[rows].reset_index(drop=True))
@@ -64,6 +65,12 @@ class Judgment:
         """Numbers the paragraphs. Without a number, each premise is one."""
         numbers = self.table["paragraph"]
         return runs([(voice, numbers[row] or row) for row, voice in enumerate(self.voices)])
+
+    @cached_property
+    def is_qualified(self) -> np.ndarray:
+        """Whether the next sentence of each premise's paragraph turns against it."""
+        turns = self.table["text"].str.match(_TURN).to_numpy()
+        return np.append(turns[1:] & (np.diff(self.paragraphs) == 0), False)
 
     def windows(self) -> np.ndarray:
         """For each premise, the first row and the end of each stretch that the model reads beside it."""

@@ -12,12 +12,13 @@ from kpa_lib.methods.default.brief.wording import USUAL_WORDS, excerpts
 
 _FEWEST_POINTS, _MOST_POINTS, _PREMISES_PER_POINT = 6, 20, 2  # The allowance at the usual granularity.
 # `python -m benchmarks.briefs development` scores a change to any of these.
-LEAST_WORTH = 0.06  # Of a point in a brief of the usual granularity.
+_LEAST_WORTH = 0.06  # Of a point in a brief of the usual granularity.
 _CANDIDATES, _CANDIDATES_PER_VOICE = 50, 3  # The most important premises are cut down and compared.
 _USABILITY = 0.25, 0.8  # Between these probabilities, a line comes to have its premise's full worth.
 _SHORT_LINE = 16  # With fewer words, a line is often a formula.
 _SAME_WORDS = 0.4, 0.85  # Between these tf-idf cosines, two lines of one voice come to be the same point.
 _USABLE, _NEXT_EXCERPT = 0.8, 0.9  # Under the first, a further excerpt is tried, and counts by the second.
+_QUALIFIED = 0.4  # The factor on a premise that "However" follows: alone, it misleads.
 _FIRST_OF_VOICE = 1.2  # The factor on a point whose speaker has none yet under that complaint.
 _OPINION_WORTH, _POINTS_PER_OPINION = 0.25, 2  # The first point of a separate opinion is worth at least this.
 _SUPPORT_WORTH = 0.15  # Each premise that a point newly accounts for adds this share to its worth.
@@ -75,7 +76,9 @@ def _candidates(reading: Reading, limit: int) -> _Candidates:
     lines, usable = _most_usable(options)
     rows = ranked.index.to_numpy()
     fullness = np.sqrt([min(len(line.split()) / _SHORT_LINE, 1) for line in lines])
-    worth = reading.importance[rows] * usable * fullness
+    worth = (
+        reading.importance[rows] * usable * fullness * np.where(judgment.is_qualified[rows], _QUALIFIED, 1)
+    )
     return _Candidates(rows, lines, worth, *reading.links(rows, lines))
 
 
@@ -116,7 +119,7 @@ def _chosen(found: _Candidates, judgment: Judgment, limit: int | None, factor: f
         gains[unheard] = gains[unheard].clip(_OPINION_WORTH)
         gains *= (1 - same[:, chosen]).prod(axis=1) * ~(in_opinion & (taken >= _POINTS_PER_OPINION))
         is_full = len(chosen) >= (limit or allowance)
-        if chosen and (is_full or gains.max() < LEAST_WORTH / factor**2):
+        if chosen and (is_full or gains.max() < _LEAST_WORTH / factor**2):
             return chosen if limit else chosen + np.flatnonzero(unheard).tolist()
         chosen.append(int(gains.argmax()))
         covered = np.maximum(covered, found.counts[chosen[-1]])
