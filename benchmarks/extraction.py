@@ -29,7 +29,7 @@ def argkp() -> None:
 
 
 def export(path: str) -> None:
-    evaluation.export_blind_sheet(_analyses(), path, pairs=200, key_points=120)
+    evaluation.export_blind_sheet(_analyses(), path, pairs=150, key_points=100)
 
 
 def score(path: str) -> None:

@@ -250,6 +250,9 @@ def test_a_brief_survives_saving_and_a_table_on_disk(premises, result, tmp_path)
         ("applicant", "The applicants have doubts, but | the Court accepts the aim.", False),
         ("", "In Smith, | the Court approved the plan.", False),
         ("court", "During his time in prison, | he was not treated.", False),
+        ("court", "In that case | the Court found that the State had no funds.", False),
+        ("court", "As regards the complaint under Article 5, | he is no longer a victim.", False),
+        ("third_party", "Other than in those cases, | there should be no restriction.", False),
         ("", "The appellant submits that | the contract was void.", False),
     ],
 )
@@ -282,6 +285,7 @@ def test_only_the_speakers_own_affirming_words_may_be_dropped(speaker, sentence,
         ("The fact that he could not sue, | because the law barred it, was unjust.", False),
         ("It will examine that complaint and, | in particular, the search.", False),
         ("It served security, public safety | and the rights of others.", False),
+        ("He showed the letter to nobody | – apart from one officer.", False),
         ("He had not been heard | by a judge.", False),
     ],
 )

@@ -50,12 +50,14 @@ _IMPERSONAL = (
 
 _CONDITION = re.compile(
     r"(?i)\b(?<!even )(?:if|unless|(?<!not )only|provided that|except|save|until|assuming|supposing|long as"
-    r"|so far as|insofar|subject to|on condition|to the extent|in the event|otherwise)\b"
+    r"|so far as|insofar|subject to|on condition|to the extent|in the event|otherwise|other than"
+    r"|apart from)\b"
 )
 _OPENING_CONDITION = re.compile(
     r"(?i)(?:^|, |that,? )(?:where|when|whenever|once|had|were|should|without|during|prior to|in the absence"
-    r"|in (?:cases?|order)|for (?:an?|the) \w+ to)\b"
-    r"|\b(?:first|second|third|fourth|other|remaining) applicant|\bperiod\b"
+    r"|in (?:(?:that |those )?cases?|order)|for (?:an?|the) \w+ to)\b"
+    r"|\b(?:first|second|third|fourth|other|remaining) (?:applicant|set of)|\bperiod\b"
+    r"|\b(?:as regards|as to|in respect of) [^,]*Article"
 )
 _REPORTED = re.compile(
     r"(?i)\b(?:(?<!\bin )(?<!\bon )(?<!\bof )(?<!for )that(?! being)|whether|why|according to|(?<!in )view"
@@ -69,7 +71,7 @@ _CONTRAST = re.compile(
 )
 _RESTRICTS = re.compile(
     r"(?i)(?:or|nor|than|where|when|whether|whenever|in (?:respect of|relation to)|as regards"
-    r"|with (?:respect|regard) to)\b|\(\w\)"
+    r"|with (?:respect|regard) to|under Article \d+, paragraph)\b|\(\w\)"
 )
 _EXPLAINS = re.compile(r"(?:since|because|given|which|in that|as (?:the|it|s?he|they|there))\b")
 _LAST_ASIDE = r"(?:\([^()]*\)|–[^–]*–?)(?:[.,;]|$| and )"
@@ -117,7 +119,7 @@ _MID_CLAUSE = re.compile(
 )
 _OTHER_CASE = re.compile(r"(?i)\bthe court(?: (?!ha[sd])\w+)? (?:\w+ed|found|held)\b")
 _NO_ASIDE = re.compile(
-    r"(?:such as|while|whereas|and|but|although|because|since|that|in (?:one|that) case)\b"
+    r"(?:such as|while|whereas|and|but|although|because|since|that|in one case|paragraph)\b"
 )
 
 
