@@ -3,6 +3,8 @@
 python -m benchmarks.extraction argkp              # writes results/methods_argkp.csv
 python -m benchmarks.extraction export sheet.csv   # a blind sheet of judgments' key points, to fill in
 python -m benchmarks.extraction score sheet.csv    # writes results/blind_reading.csv and blind_answers.csv
+
+`export` gives the texts of the items in blind_answers.csv again, and `score` takes that file as a sheet.
 """
 
 import sys
@@ -39,7 +41,7 @@ def score(path: str) -> None:
     write(scores, "blind_reading.csv")
     answers = answered_items(results, path).dropna(subset="right").sort_values(["system", "question", "item"])
     answers["answer"] = answers["right"].map({1: "yes", 0: "no"})
-    columns = ["item", "system", "question", "speaker", "key_point", "premise_id", "answer"]
+    columns = ["item", "system", "question", "premise_id", "answer"]
     answers[columns].to_csv(RESULTS / "blind_answers.csv", index=False)
 
 
