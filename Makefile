@@ -14,7 +14,8 @@ setup: .venv/.installed
 demo: setup
 	mkdir -p data/outputs
 	$(BIN)/kpa analyze data/sample.csv
-	$(BIN)/kpa analyze data/sample.csv --out data/outputs/demo.html --out data/outputs/demo.png
+	$(BIN)/kpa analyze data/sample.csv --out data/outputs/demo.html
+	$(BIN)/kpa analyze data/sample.csv --by none --out data/outputs/demo.png
 
 test: setup
 	command -v chromium >/dev/null || $(BIN)/playwright install chromium

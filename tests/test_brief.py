@@ -314,6 +314,13 @@ def test_a_pronoun_becomes_the_applicant_who_was_last_named(earlier, expected):
     )
 
 
+@pytest.mark.parametrize("ending", [" of", " of the Convention, and", ", which reads as follows:"])
+def test_a_line_does_not_end_on_words_that_lead_on(ending):
+    text = f"The search breached Article 8{ending}"
+    tags = np.tile([5.0, 0, 0, 0, 0], (len(text.split()), 1))
+    assert excerpts(text, tags, "applicant", "")[0] == "The search breached Article 8."
+
+
 def test_every_real_judgment_of_the_corpus_gets_a_brief(data_dir):
     result = kpa.analyze(kpa.load_echr())
     assert_is_brief(result)

@@ -117,7 +117,7 @@ def _systems(results: Analysis | Mapping[str, Analysis]) -> Mapping[str, Analysi
 def _items(results: Analysis | Mapping[str, Analysis]) -> pd.DataFrame:
     """Everything that could be asked about each system, with its code."""
     questions = [_questions(result).assign(system=str(name)) for name, result in _systems(results).items()]
-    items = pd.concat(questions, ignore_index=True).sort_values("score")
+    items = pd.concat(questions, ignore_index=True).sort_values("score", kind="stable")
     shown = ["system", "question", "speaker", "key_point", "premise"]
     parts = items[shown].assign(copy=items.groupby(shown).cumcount())
     return items.assign(item=[f"Q{_digest(*row)}" for row in parts.itertuples(index=False)])

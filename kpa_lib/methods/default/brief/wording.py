@@ -23,7 +23,9 @@ _SOMEONE = re.compile(  # Named since the applicant last was, so a pronoun may s
     r"\b(?:Mrs?|Ms|Dr)\b|\b[A-Z]\.(?! [A-Z][a-z])"
     r"|\bthe (?:judge|prosecutor|lawyer|father|mother|child|victim)\b"
 )
-_CONVENTION = re.compile(r"(?<=[\d)]) of the Convention\b|,? which\b[^:]{,40}(?:provides|reads)[^:]{,40}:$")
+_NEEDLESS = re.compile(  # Also the last words of a premise that leads into a quotation or another clause.
+    r"(?<=[\d)]) of(?: the Convention\b|$)|,? (?:which\b[^:]{,40}(?:provides|reads)[^:]{,40}:|and,?|but,?)$"
+)
 _SECOND_THAT = re.compile(
     r"^((?:(?!\bthat\b).)*\b(?:and|but)) that(?= (?:the|there|it|an?|no|s?he|they|his) )"
 )
@@ -58,7 +60,7 @@ def _line(words: list[str], kept: list[int]) -> str:
         words[a].rstrip(",") if b > a + 1 and _takes_commas(words, a, b) else words[a]
         for a, b in pairwise(kept)
     ]
-    text = _CONVENTION.sub("", ASIDE.sub("", " ".join([*line, words[kept[-1]]])))
+    text = _NEEDLESS.sub("", ASIDE.sub("", " ".join([*line, words[kept[-1]]])))
     if "that" in (word.rstrip(",") for word in words[: kept[0]]):
         text = _SECOND_THAT.sub(r"\1", text)
     return as_sentence(_ADVERB.sub("", text))
