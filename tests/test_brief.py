@@ -200,6 +200,12 @@ def test_a_finding_that_the_next_sentence_limits_is_not_the_main_point():
     assert "was justified" not in kpa.analyze(table, max_key_points=1).key_points["text"][0]
 
 
+def test_a_real_judgment_of_a_partial_violation_is_not_briefed_by_the_lawful_part(data_dir):
+    result = kpa.analyze(kpa.read_judgments(data_dir / "judgments" / "001-174968.txt"))
+    reasons = result.key_points.query("speaker == 'court'")["text"]
+    assert reasons.str.contains("not been remanded").any() and not reasons.str.contains("was justified").any()
+
+
 def test_a_kept_key_point_stands_apart_from_the_brief():
     sample, own = kpa.load_sample(), "The applicant waived his right to a lawyer."
     result = kpa.analyze(sample[sample["state"] == "Estmark"], kpa.ClaimSelection(keep=own), max_key_points=4)
@@ -253,6 +259,7 @@ def test_a_brief_survives_saving_and_a_table_on_disk(premises, result, tmp_path)
         ("court", "In that case | the Court found that the State had no funds.", False),
         ("court", "As regards the complaint under Article 5, | he is no longer a victim.", False),
         ("third_party", "Other than in those cases, | there should be no restriction.", False),
+        ("applicant", "He pointed out that | it was late, that the reasons were missing.", False),
         ("", "The appellant submits that | the contract was void.", False),
     ],
 )
@@ -286,6 +293,8 @@ def test_only_the_speakers_own_affirming_words_may_be_dropped(speaker, sentence,
         ("It will examine that complaint and, | in particular, the search.", False),
         ("It served security, public safety | and the rights of others.", False),
         ("He showed the letter to nobody | – apart from one officer.", False),
+        ("Custody was given to Anna | and Peter.", False),
+        ("It fitted the facts, the gravity of the offence | at issue and his record.", False),
         ("He had not been heard | by a judge.", False),
     ],
 )
@@ -314,7 +323,9 @@ def test_a_pronoun_becomes_the_applicant_who_was_last_named(earlier, expected):
     )
 
 
-@pytest.mark.parametrize("ending", [" of", " of the Convention, and", ", which reads as follows:"])
+@pytest.mark.parametrize(
+    "ending", [" of", " of the Convention, and", ", which reads as follows:", " and which reads:"]
+)
 def test_a_line_does_not_end_on_words_that_lead_on(ending):
     text = f"The search breached Article 8{ending}"
     tags = np.tile([5.0, 0, 0, 0, 0], (len(text.split()), 1))

@@ -102,11 +102,13 @@ _UNFINISHED = re.compile(
     r" (?:\w{3,}ed|set forth|set out|laid down)$"
     r"|(?:^|, |that,? )(?:[Ii]f|[Ww]here|[Ww]hen|[Aa]lthough|[Hh]ad|As for|As to)\b[^,]*,?$"
 )
-_SERIES = re.compile(r" between |, [^,]{,45},?$")  # What follows "and" completes it.
+_SERIES = re.compile(  # A cut, at the bar, within a pair or a list.
+    r" between [^|]*\|and |, [^,|]{,45},?\|(?:\w+ ){,3}and |[A-Z]\S*\|and [A-Z]"
+)
 _ASKS = inflected(("ask", "request", "invite", "reject"))
 _SECOND_VERB = re.compile(
     rf"(?:\b(?:and|but),?|, it) (?:(?:{ADVERBS}) )?(?:{REPORTS}|{_ASKS}|dismisses)"
-    r" (?:that|the|an?|it|no|his|her|their)\b"
+    r" (?:that|the|an?|it|no|his|her|their)\b|, that (?:the|s?he|they|there)\b"
 )
 _OPEN_CLAUSE = re.compile(
     r"(?i)\b(?:while|whilst|(?:al)?though) [^,]*\bthat\b|^however$|^the \w+ and$"
@@ -151,7 +153,7 @@ def may_drop_ending(kept: str, ending: str) -> bool:
         return False
     if _CONTRAST.search(ending) or _RESTRICTS.match(ending) or _UNFINISHED.search(kept):
         return False
-    if ending.startswith("and") and (_CONDITION.search(kept) or _SERIES.search(kept)):
+    if ending.startswith("and") and _CONDITION.search(kept) or _SERIES.search(f"{kept}|{ending}"):
         return False
     if is_apart:
         return kept.endswith(";") or bool(_ADDS_AFTER_COMMA.match(ending) and not _OWED_VERB.match(ending))

@@ -16,7 +16,10 @@ from kpa_lib.vocabulary import SPEAKERS
 
 _NOT_ARGUED = ["front matter", "procedure", "facts", "operative provisions", "appendix"]
 _AWARD = re.compile(r"(?i)\b(?:articles? (?:41|50)\b(?! of (?!the convention))|just satisfaction)")
-_TURN = re.compile(r"(?:However,|(?:In|By) contrast|Nevertheless|Nonetheless|On the other hand|But |Yet\b)")
+_TURN = re.compile(
+    r"However,|(?:In|By) contrast|Nevertheless|Nonetheless|On the other hand|But |Yet\b|(?:\S+ ){1,4}however,"
+)
+_QUOTES_COURT = re.compile(r"“?The Court \w+s that")
 # The shipped model was trained with these.
 _OUTCOMES = ["violation", "no violation", "inadmissible", "not examined", ""]
 _REACH = 40  # A premise can support a key point up to so many premises of its voice away.
@@ -67,10 +70,11 @@ class Judgment:
         return runs([(voice, numbers[row] or row) for row, voice in enumerate(self.voices)])
 
     @cached_property
-    def is_qualified(self) -> np.ndarray:
-        """Whether the next sentence of each premise's paragraph turns against it."""
-        turns = self.table["text"].str.match(_TURN).to_numpy()
-        return np.append(turns[1:] & (np.diff(self.paragraphs) == 0), False)
+    def misleads(self) -> np.ndarray:
+        """Whether the next sentence of a premise's paragraph turns against it, or a judge quotes it."""
+        texts = self.table["text"].str
+        turns = np.append(texts.match(_TURN).to_numpy()[1:] & (np.diff(self.paragraphs) == 0), False)
+        return turns | (texts.match(_QUOTES_COURT) & (self.table["role"] == "judge")).to_numpy()
 
     def windows(self) -> np.ndarray:
         """For each premise, the first row and the end of each stretch that the model reads beside it."""

@@ -18,7 +18,7 @@ _USABILITY = 0.25, 0.8  # Between these probabilities, a line comes to have its 
 _SHORT_LINE = 16  # With fewer words, a line is often a formula.
 _SAME_WORDS = 0.4, 0.85  # Between these tf-idf cosines, two lines of one voice come to be the same point.
 _USABLE, _NEXT_EXCERPT = 0.8, 0.9  # Under the first, a further excerpt is tried, and counts by the second.
-_QUALIFIED = 0.4  # The factor on a premise that "However" follows: alone, it misleads.
+_MISLEADING = 0.1  # The factor on a premise that misleads when read alone.
 _FIRST_OF_VOICE = 1.2  # The factor on a point whose speaker has none yet under that complaint.
 _OPINION_WORTH, _POINTS_PER_OPINION = 0.25, 2  # The first point of a separate opinion is worth at least this.
 _SUPPORT_WORTH = 0.15  # Each premise that a point newly accounts for adds this share to its worth.
@@ -76,9 +76,7 @@ def _candidates(reading: Reading, limit: int) -> _Candidates:
     lines, usable = _most_usable(options)
     rows = ranked.index.to_numpy()
     fullness = np.sqrt([min(len(line.split()) / _SHORT_LINE, 1) for line in lines])
-    worth = (
-        reading.importance[rows] * usable * fullness * np.where(judgment.is_qualified[rows], _QUALIFIED, 1)
-    )
+    worth = reading.importance[rows] * usable * fullness * np.where(judgment.misleads[rows], _MISLEADING, 1)
     return _Candidates(rows, lines, worth, *reading.links(rows, lines))
 
 

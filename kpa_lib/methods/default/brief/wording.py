@@ -24,7 +24,8 @@ _SOMEONE = re.compile(  # Named since the applicant last was, so a pronoun may s
     r"|\bthe (?:judge|prosecutor|lawyer|father|mother|child|victim)\b"
 )
 _NEEDLESS = re.compile(  # Also the last words of a premise that leads into a quotation or another clause.
-    r"(?<=[\d)]) of(?: the Convention\b|$)|,? (?:which\b[^:]{,40}(?:provides|reads)[^:]{,40}:|and,?|but,?)$"
+    r"(?<=[\d)]) of(?: the Convention\b|$)"
+    r"|,? (?:(?:and )?which\b[^:]{,40}(?:provides|reads)[^:]{,40}:|and,?|but,?)$"
 )
 _SECOND_THAT = re.compile(
     r"^((?:(?!\bthat\b).)*\b(?:and|but)) that(?= (?:the|there|it|an?|no|s?he|they|his) )"
@@ -67,7 +68,11 @@ def _line(words: list[str], kept: list[int]) -> str:
 
 
 def _takes_commas(words: list[str], before: int, after: int) -> bool:
-    opens_clause = words[after] in ("the", "it", "there") and words[before] not in ("that,", "and,", "but,")
+    opens_clause = words[after] in ("the", "a", "an", "it", "there") and words[before] not in (
+        "that,",
+        "and,",
+        "but,",
+    )
     return words[after - 1].endswith(",") and not opens_clause
 
 
