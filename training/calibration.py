@@ -47,5 +47,7 @@ def contenders(pairs: pd.DataFrame, matcher: TrainedMatcher) -> pd.DataFrame:
 
 def _fit(evidence: np.ndarray, pairs: pd.DataFrame) -> np.ndarray:
     return (
-        LogisticRegression(C=100, fit_intercept=False, max_iter=1000).fit(evidence, pairs["label"]).coef_[0]
+        LogisticRegression(alpha=0.01, fit_intercept=False, max_iter=1000)
+        .fit(evidence, pairs["label"])
+        .coef_[0]
     )

@@ -102,7 +102,7 @@ def fit(features: Any, labels: Sequence[Counter], strength: float) -> np.ndarray
     rows, classes, counts = zip(
         *((row, *item) for row, c in enumerate(labels) for item in c.items()), strict=True
     )
-    model = LogisticRegression(C=strength, fit_intercept=False, max_iter=300, tol=3e-4)
+    model = LogisticRegression(alpha=1 / strength, fit_intercept=False, max_iter=300, tol=3e-4)
     return model.fit(features[list(rows)], classes, np.array(counts) / np.mean(counts)).coef_.T
 
 

@@ -32,7 +32,7 @@ def main() -> None:
     words, dense = features(table["text"].tolist())
     matrix = sparse.hstack([sparse.csr_matrix(words, shape=(len(table), BUCKETS)), dense]).tocsr()
 
-    model, usable = LogisticRegression(C=3, max_iter=500), judged["usable"].to_numpy()
+    model, usable = LogisticRegression(alpha=1 / 3, max_iter=500), judged["usable"].to_numpy()
     weighted, folds = {"sample_weight": table["weight"]}, GroupKFold(5).split(table, groups=table["document"])
     predicted = cross_val_predict(
         model, matrix, table["usable"], cv=folds, method="predict_proba", params=weighted
