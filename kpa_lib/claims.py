@@ -34,7 +34,7 @@ CONNECTIVE = (
 )
 # "Further evidence was needed" and "However clear a law may be" do not open with a connective.
 _PART_OF_THE_CLAIM = r"(?:further|however|similarly) (?!(?:the|it|there|an?|s?he|they|this|that|in|no)\b)"
-OPENING = re.compile(
+_OPENING = re.compile(
     rf"^(?:(?!{_PART_OF_THE_CLAIM})(?:{CONNECTIVE}|and|but|yet|it follows that)\b,? )+", re.IGNORECASE
 )
 ASIDE = re.compile(
@@ -94,7 +94,7 @@ def as_sentence(text: str) -> str:
 
 
 def _claim(sentence: str) -> Claim:
-    text, speaker = OPENING.sub("", _NUMBER.sub("", sentence)), None
+    text, speaker = _OPENING.sub("", _NUMBER.sub("", sentence)), None
     aside = _PARENTHETICAL_FRAME.search(text)  # "It is, she says, rare."
     if aside and not re.search(r"\b(?:that|which)\b", text[: aside.start()]):
         text = f"{aside['frame']} that {text[: aside.start()]}{text[aside.end() :]}"
@@ -106,7 +106,7 @@ def _claim(sentence: str) -> Claim:
             break  # One party's account of what another said stays whole.
         speaker = named or speaker or ""
         kept = "".join(f"{part.strip()}, " for part in frame.group("scope", "article") if part)
-        text = kept + OPENING.sub("", text[frame.end() :])
+        text = kept + _OPENING.sub("", text[frame.end() :])
     return Claim(as_sentence(ASIDE.sub("", text)), speaker)
 
 
