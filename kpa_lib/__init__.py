@@ -21,8 +21,8 @@ __all__ += ["CandidateSelection", "ClaimSelection", "ClusterSummary", "PageRank"
 __all__ += ["breakdown", "compare", "contrast", "plot_key_points"]
 
 
-def plot_key_points(result: Analysis, top: int = 12) -> Any:
-    """A matplotlib `Figure` of the `top` key points with most premises, as bars split by speaker."""
+def plot_key_points(result: Analysis, top: int = 12, *, unit: str = "premise") -> Any:
+    """A matplotlib `Figure` of the `top` key points with most premises or cases, by speaker."""
     from kpa_lib.views import plots  # matplotlib is slow to load.
 
-    return plots.plot_key_points(result, top)
+    return plots.plot_key_points(result, top, unit=unit)

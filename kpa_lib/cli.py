@@ -26,7 +26,8 @@ _FLAGS |= {f"{name}=": f"--{name}" for name in ("text", "sheet", "encoding")}
 
 def _save_figure(result: kpa.Analysis, path: Path) -> None:
     with replacing(path) as draft:
-        kpa.plot_key_points(result).savefig(draft)
+        is_pooled = (result.key_points.filter(["documents"]) > 1).any(axis=None)
+        kpa.plot_key_points(result, unit="case" if is_pooled else "premise").savefig(draft)
 
 
 _WRITERS: dict[str, Callable[[kpa.Analysis, Path], None]] = {

@@ -46,6 +46,43 @@ def pooled():
     return kpa.analyze(premises(), ByOpening("A cap applied."), by=None)
 
 
+class ByWords:
+    """A sentence makes a key point if it has the key point's last word. An earlier word scores higher."""
+
+    def score(self, sentences, key_points, topic):
+        words = [point.split()[-1].strip(".") for point in key_points]
+        return [[0.95 - one.index(word) / 1000 if word in one else 0 for word in words] for one in sentences]
+
+
+CODEBOOK = {"remedy": "He ignored a remedy.", "late": ["It was late.", "It was overdue."]}
+
+
+def judgments():
+    rows = [
+        ("a", "government", 12, "He ignored a remedy, and besides he was late."),
+        ("a", "government", 13, "That remedy was open to him."),
+        ("a", "court", 20, "He did ignore the remedy."),
+        ("b", "government", 30, "The application was overdue."),
+        ("b", "government", 31, "There was a remedy."),
+        ("c", "court", 8, "He did ignore the remedy."),
+        ("c", "government", 5, "The sum is excessive."),
+        ("d", "government", 9, "The sum is excessive."),
+    ]
+    table = pd.DataFrame(rows, columns=["document", "speaker", "paragraph", "text"])
+    about = {
+        "a": ("Venn v. Norland", "1234/11", "2001-05-03", "Norland"),
+        "b": ("Young v. Poland", "5/99", "2001-06-01", "Poland"),
+        "c": ("Novak v. Poland", "6/08", "2010-01-09", "Poland"),
+        "d": ("A.B. v. Romania", "7/08", "2010-02-02", "Romania"),
+    }
+    table[["case", "application_no", "date", "state"]] = table["document"].map(about).tolist()
+    return table.astype({"date": "datetime64[us]"}).assign(premise_id=[f"p{n}" for n in range(len(rows))])
+
+
+def coded(premises=None, codebook=CODEBOOK, **settings):
+    return kpa.match(judgments() if premises is None else premises, codebook, matcher=ByWords(), **settings)
+
+
 def with_parents(result, parents):
     return replace(result, key_points=result.key_points.assign(parent=pd.array(parents, dtype="str")))
 

@@ -7,7 +7,7 @@ import pytest
 import kpa_lib as kpa
 from kpa_lib.matching.trained import trained_matcher
 from kpa_lib.methods.default import claim_selection
-from kpa_lib.methods.default.stock_points import TEXTS, VECTORS, may_count
+from kpa_lib.methods.default.stock_points import VECTORS, stock_points
 
 pytestmark = pytest.mark.core
 
@@ -51,8 +51,8 @@ def test_formulas_and_unrelated_sentences_give_no_key_point(premises):
 def test_pooled_key_points_count_their_documents():
     premises = pd.DataFrame({"text": UNLAWFUL + DELAY, "document": list("aaaab")})
     assert kpa.analyze(premises, by=None).key_points[["count", "documents"]].to_numpy().tolist() == [
-        [3, 1],
         [2, 2],
+        [3, 1],
     ]
 
 
@@ -130,14 +130,19 @@ def test_the_corpus_gets_short_key_points_within_the_limits(data_dir):
 
 
 def test_a_stock_point_counts_only_premises_that_bear_it_out():
-    point = "The authorities failed to carry out an effective investigation."
-    assert may_count("No effective investigation was carried out by the authorities.", point)
-    assert not may_count("The authorities carried out an effective investigation.", point)
-    assert not may_count("The authorities failed to pay the pension.", point)
+    premises = [
+        "No effective investigation was carried out by the authorities.",
+        "The authorities carried out an effective investigation.",
+        "The authorities failed to pay the pension.",
+    ]
+    result = kpa.match(premises, ["The authorities failed to carry out an effective investigation."])
+    assert result.key_points["text"][0] in stock_points()
+    assert result.matches["key_point_id"].notna().tolist() == [True, False, False]
 
 
 def test_the_stored_vectors_are_those_of_the_stock_points():
-    texts, vectors = TEXTS.read_text("utf-8").splitlines(), np.load(VECTORS)
+    texts, vectors = list(stock_points()), np.load(VECTORS)
+    assert all(stock_points()[one.parent].parent == "" for one in stock_points().values() if one.parent)
     assert len(texts) == len(vectors) and not any(map(str.isdigit, "".join(texts)))
     assert (trained_matcher().vectors(texts[::100]) * vectors[::100]).sum(axis=1).min() > 0.98
 

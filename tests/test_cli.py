@@ -37,7 +37,7 @@ def test_key_points_are_printed_for_each_document_or_pooled(capsys):
     assert analyze("mine.csv") == 0
     assert "b.txt (3 premises)\n     2  67%  The search was unlawful." in capsys.readouterr().out
     assert analyze("mine.csv --by none --max-key-points 1") == 0
-    assert capsys.readouterr().out.endswith("4  50%  The search was unlawful. [Applicant, 2 documents]\n")
+    assert capsys.readouterr().out.endswith("2  67%  The search was unlawful. [Applicant in 2, Court in 1]\n")
 
 
 def test_each_output_takes_its_format_from_its_name():

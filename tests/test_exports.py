@@ -39,7 +39,7 @@ def with_columns(**columns):
 def assert_round_trip(result, path):
     result.save(path)
     loaded = kpa.load_analysis(path)
-    for table in ("key_points", "matches", "_nearest", "_reserve"):
+    for table in ("key_points", "matches", "cases", "_nearest", "_reserve", "_pairs"):
         pd.testing.assert_frame_equal(getattr(loaded, table), getattr(result, table), check_exact=True)
     assert loaded.settings == result.settings
     return loaded
@@ -47,7 +47,7 @@ def assert_round_trip(result, path):
 
 def test_the_workbook_holds_key_points_matches_and_notes(tmp_path):
     analyses.with_parents(analyses.pooled(), ["Privacy", None]).to_excel(tmp_path / "out.xlsx")
-    points, matches, settings = pd.read_excel(
+    points, matches, settings, cases = pd.read_excel(
         tmp_path / "out.xlsx", sheet_name=None, engine="openpyxl"
     ).values()
     assert points.iloc[0].tolist() == ["K1", "The search was unlawful.", 4, 0.5, 2, "applicant", 0, "Privacy"]
@@ -55,6 +55,7 @@ def test_the_workbook_holds_key_points_matches_and_notes(tmp_path):
         matches["key_point_speaker"].fillna("").tolist() == ["applicant"] * 4 + ["government"] * 2 + [""] * 2
     )
     assert settings.iloc[-1].tolist() == ["note", "A cap applied."]
+    assert cases["citation"].tolist() == ["a.txt, § 12", "a.txt, § 30", "b.txt, § 8", "a.txt, § 16"]
 
 
 def test_text_stays_text_in_a_workbook(tmp_path):
@@ -130,12 +131,28 @@ def test_a_version_1_file_loads_and_can_be_recounted():
     assert result.with_threshold(0).key_points["count"].tolist() == [4, 2]
 
 
+def test_a_version_1_file_gains_its_cases_and_is_saved_as_version_2(tmp_path):
+    result = kpa.load_analysis(VERSION_1)
+    stated = result.matches.dropna(subset="key_point_id")[["key_point_id", "document", "speaker"]]
+    assert sorted(result.cases[list(stated)].to_numpy().tolist()) == sorted(
+        stated.drop_duplicates().to_numpy().tolist()
+    )
+    assert result.cases["document"].nunique() == result.key_points["documents"][0]
+    assert result.with_threshold(0).cases["key_point_id"].nunique() == 2
+    assert_round_trip(result, tmp_path / "run.json")
+    assert json.loads((tmp_path / "run.json").read_text())["version"] == 2
+
+
+def test_further_statements_and_wordings_are_saved(tmp_path):
+    assert len(assert_round_trip(analyses.coded(), tmp_path / "run.json").cases) == 6
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
         (lambda saved: json.dumps(saved)[:-50], "damaged"),
         (lambda saved: "[]", "not a saved analysis"),
-        (lambda saved: json.dumps(saved | {"version": 2}), "format version 2"),
+        (lambda saved: json.dumps(saved | {"version": 3}), "format version 3"),
         (lambda saved: json.dumps(saved | {"matches": saved["matches"][1:]}), "damaged.*premise_id"),
         (lambda saved: json.dumps(saved | {"settings": None}), "damaged"),
         (lambda saved: json.dumps(saved).replace('"values": [3]', '"values": [9]'), "counts disagree"),

@@ -23,10 +23,23 @@ def test_bars_are_split_by_speaker_and_no_setting_changes():
     axes = drawn(figure)
     assert [[bar.get_width() for bar in bars] for bars in axes.containers] == [[3, 0], [0, 2], [1, 0]]
     assert [text.get_text() for text in figure.legends[0].texts] == ["Applicant", "Government", "Court"]
-    assert axes.get_yticklabels()[0].get_text() == "The search was unlawful.\n(Applicant, 2 documents)"
+    assert (
+        axes.get_yticklabels()[0].get_text()
+        == "The search was unlawful.\n(2 documents: Applicant in 2, Court in 1)"
+    )
     assert figure.get_supxlabel() == "A cap applied."
     assert figure._repr_png_().startswith(b"\x89PNG")
     assert dict.items(matplotlib.rcParams) == dict.items(before)
+
+
+def test_cases_are_drawn_for_each_speaker_and_counted_once_in_all():
+    axes = drawn(plots.plot_key_points(analyses.coded(), unit="case"))
+    assert [[bar.get_width() for bar in bars] for bars in axes.containers] == [[2, 2], [2, 0]]
+    assert [text.get_text() for text in axes.texts] == ["3 in all", "2"]
+    axes = drawn(plots.plot_breakdown(analyses.coded(), "year", share=True, unit="case"))
+    assert [text.get_text() for text in axes.texts] == ["100%", "50%", "100%"]
+    axes = drawn(plots.plot_contrast(analyses.coded(), "year", 2001, 2010, unit="case"))
+    assert "share of cases" in axes.get_xlabel()
 
 
 @pytest.mark.filterwarnings("error")

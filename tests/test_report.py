@@ -41,11 +41,25 @@ def visible(page, selector):
 def test_key_points_are_ranked_with_bars_split_by_speaker(show):
     page = show(analyses.pooled())
     assert visible(page, ".kpa-text") == ["The search was unlawful.", "Remedies were not exhausted."]
-    assert visible(page, ".kpa-claim small") == ["Applicant, 2 documents", "Government, 1 document"]
+    assert visible(page, ".kpa-claim small") == ["Applicant in 2, Court in 1", "Government in 1"]
     widths = [band.bounding_box()["width"] for band in page.locator(".kpa-bar i").all()]
-    assert [width / widths[1] for width in widths] == pytest.approx([3, 1, 2], abs=0.01)
+    assert [width / widths[1] for width in widths] == pytest.approx([2, 1, 1], abs=0.01)
     assert "A cap applied." in visible(page, ".kpa-aside")
     assert "by-opening" in visible(page, "dd")
+
+
+def test_one_document_is_counted_in_premises(show):
+    page = show(kpa.analyze(analyses.premises().drop(columns="document"), analyses.ByOpening()))
+    assert visible(page, ".kpa-count b") == ["4", "2", "2"]
+    widths = [band.bounding_box()["width"] for band in page.locator(".kpa-bar i").all()]
+    assert [width / widths[1] for width in widths] == pytest.approx([3, 1, 2], abs=0.01)
+
+
+def test_a_premise_is_listed_under_each_point_that_it_states(show):
+    page = show(analyses.coded())
+    page.fill("input", "besides")
+    assert visible(page, ".kpa-count b") == ["1 of 3", "1 of 2"]
+    assert len(visible(page, "li p")) == 2 and page.text_content("#status").startswith("1 premise for")
 
 
 def test_the_keyboard_searches_and_opens_premises(show):
@@ -65,14 +79,14 @@ def test_the_keyboard_searches_and_opens_premises(show):
 def test_filters_recount_and_can_be_undone(show):
     page = show(analyses.with_parents(analyses.pooled(), ["Privacy", "Admissibility"]))
     page.select_option("[name=document]", label="b.txt")
-    assert visible(page, ".kpa-count b") == ["2 of 4", "1 of 2"]
+    assert visible(page, ".kpa-count b") == ["1 of 2", "1 of 2"]
     assert visible(page, "h3") == ["Privacy"]
     page.select_option("[name=speaker]", label="Government")
     assert visible(page, "summary") == []
     assert page.text_content("#status").startswith("0 premises for b.txt, Government.")
     for name in ("document", "speaker"):
         page.select_option(f"[name={name}]", label="All")
-    assert visible(page, ".kpa-count b") == ["4", "2", "2"]
+    assert visible(page, ".kpa-count b") == ["2", "1", "2"]
 
 
 def test_the_print_form_has_what_is_open_and_no_controls(show):
@@ -107,9 +121,10 @@ def test_text_shows_speakers_documents_parents_and_notes():
     assert repr(analyses.with_parents(analyses.pooled(), [None, "Admissibility"])).splitlines() == [
         "2 key points, covering 75% of 8 premises in 3 documents.",
         "",
-        "     4  50%  The search was unlawful. [Applicant, 2 documents]",
+        "  Documents",
+        "     2  67%  The search was unlawful. [Applicant in 2, Court in 1]",
         "  Admissibility",
-        "     2  25%  - Remedies were not exhausted. [Government, 1 document]",
+        "     1  33%  - Remedies were not exhausted. [Government in 1]",
         "",
         "Note: A cap applied.",
     ]
@@ -129,7 +144,7 @@ def test_summaries_are_bounded_and_say_what_they_leave_out(by):
 
 def test_the_notebook_form_has_no_script():
     assert "<script" not in analyses.hostile()._repr_html_()
-    assert "Applicant, 2 documents" in analyses.pooled()._repr_html_()
+    assert "Applicant in 2, Court in 1" in analyses.pooled()._repr_html_()
     assert "No key points." in analyses.empty()._repr_html_()
 
 

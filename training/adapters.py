@@ -13,6 +13,8 @@ from transformers import AutoTokenizer, get_linear_schedule_with_warmup
 from kpa_lib.runtime.hub import model_folder
 from kpa_lib.runtime.network import Network
 
+_MAX_TOKENS, _ROW_TOKENS = 128, 192
+
 
 class Trainee(torch.nn.Module):
     """A network with a fresh adapter on the given layers, on top of any adapter that it has."""
@@ -27,17 +29,15 @@ class Trainee(torch.nn.Module):
         self.model = inject_adapter_in_model(config, network.torch_model())
 
     def forward(self, inputs: Sequence[str] | Sequence[tuple[str, str]]) -> torch.Tensor:
-        """As `Network.encode`. Inputs of like length run together, which halves the padding."""
-        ids = self.tokenizer(list(inputs), truncation=True, max_length=160)["input_ids"]
-        order = torch.tensor([len(one) for one in ids]).argsort()
-        vectors = []
-        for rows in order.split(8):
-            batch = self.tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
-            states, mask = self.model(**batch).last_hidden_state, batch["attention_mask"][..., None]
-            vectors.append(
-                (states * mask).sum(1) / mask.sum(1) if isinstance(inputs[0], str) else states[:, 0]
-            )
-        return torch.cat(vectors)[order.argsort()]
+        """As `Network.encode`. Inputs are packed into rows, unseen by one another, so little is padding."""
+        encoded = self.tokenizer(list(inputs), truncation=True, max_length=_MAX_TOKENS)["input_ids"]
+        ids, places, owners = _packed(encoded)
+        first = self.model.config.pad_token_id + 1 if self.model.config.model_type == "roberta" else 0
+        hidden = torch.where(owners[:, None, :, None] == owners[:, None, None, :], 0.0, -torch.inf)
+        states = self.model(ids, attention_mask=hidden, position_ids=places + first).last_hidden_state
+        pooled = owners.flatten() == torch.arange(len(encoded))[:, None]
+        pooled &= isinstance(inputs[0], str) | (places.flatten() == 0)
+        return pooled / pooled.sum(1, keepdim=True) @ states.flatten(0, 1)
 
     def fit(
         self, batches: list, loss: Callable[..., torch.Tensor], rate: float, head: list[torch.Tensor]
@@ -65,14 +65,19 @@ class Trainee(torch.nn.Module):
         return tensors
 
 
-def average(adapters: list[dict[str, torch.Tensor]]) -> dict[str, torch.Tensor]:
-    """One adapter whose weight differences are the mean of these."""
-    return {
-        name: torch.cat([one[name] for one in adapters], 1) / len(adapters)
-        if name.endswith(".up")
-        else torch.cat([one[name] for one in adapters])
-        for name in adapters[0]
-    }
+def _packed(encoded: list[list[int]]) -> torch.Tensor:
+    """Rows of tokens: each one's id, its place in its input, and that input's number (-1 for padding)."""
+    rows: list[list] = [[] for _ in range(-(-sum(map(len, encoded)) // _ROW_TOKENS))]
+    for number, ids in sorted(enumerate(encoded), key=lambda one: -len(one[1])):
+        min(rows, key=len).extend((token, place, number) for place, token in enumerate(ids))
+    width = max(map(len, rows))
+    return torch.tensor([row + [(0, 0, -1)] * (width - len(row)) for row in rows]).permute(2, 0, 1)
+
+
+def head_of(network: Network) -> dict[str, torch.Tensor]:
+    """What an adapter holds besides the weights' differences."""
+    tensors = load_file(network.adapter) if network.adapter else {}
+    return {name: value for name, value in tensors.items() if "." not in name}
 
 
 def write(tensors: dict[str, torch.Tensor], path: Path) -> None:

@@ -37,8 +37,9 @@ def calibrate(pairs: pd.DataFrame, folder: Path) -> None:
 
 def contenders(pairs: pd.DataFrame, matcher: TrainedMatcher) -> pd.DataFrame:
     """The labelled pairs among each premise's two nearest key points. `runner_up` is the other's cosine."""
-    premises, key_points = (matcher.vectors(pairs[column].tolist()) for column in ("premise", "key_point"))
-    pairs = pairs.assign(cosine=(premises * key_points).sum(axis=1)).sort_values("cosine", ascending=False)
+    pairs = pairs.assign(cosine=matcher.closeness(pairs["premise"], pairs["key_point"])).sort_values(
+        "cosine", ascending=False
+    )
     pairs = pairs.groupby(["source", "group", "premise"]).head(2)
     both = pairs.groupby(["source", "group", "premise"])["cosine"]
     runner_up = (both.transform("sum") - pairs["cosine"]).where(both.transform("size") == 2)

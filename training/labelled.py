@@ -24,9 +24,9 @@ def data_dir() -> Path:
 
 
 def all_pairs() -> pd.DataFrame:
-    """Every pair. `split` is "train", "calibrate" (whole topics and judgments held out) or "report"."""
+    """Every pair but those of `recurring.py`. `split` is "train", "calibrate" (held out) or "report"."""
     sources = (argkp_pairs, argq_pairs, legal_pairs, written_legal_pairs, polarity_pairs, confusable_pairs)
-    pairs = pd.concat([source() for source in sources])
+    pairs = pd.concat([source() for source in (*sources, denial_pairs)])
     pairs = pairs.reindex(columns=COLUMNS).reset_index(drop=True)
     recurs = pairs["premise"].map(in_report_judgments) | pairs["key_point"].map(in_report_judgments)
     return pairs[(pairs["split"] == "report") | ~recurs]
@@ -112,6 +112,14 @@ def confusable_pairs() -> pd.DataFrame:
         ],
         split=(number % 5 == 0).map({True: "calibrate", False: "train"}),
     )
+
+
+def denial_pairs() -> pd.DataFrame:
+    """Model-written double negatives, swapped roles, recounted views and other people's names."""
+    pairs = _judged("denials.tsv").fillna({"opposed": 0.0})
+    number = pairs.groupby("key_point", sort=False).ngroup()
+    split = (number % 8 == 0).map({True: "calibrate", False: "train"})
+    return pairs.assign(source="denials", group=(number // 10).astype(str), split=split)
 
 
 def usable_sentences() -> pd.DataFrame:

@@ -13,16 +13,23 @@ from pathlib import Path
 
 import pandas as pd
 
-from kpa_lib.matching.trained import BI_ENCODER_FILE, CROSS_ENCODER_FILE, SHIPPED, trained_matcher
+from kpa_lib.matching.trained import (
+    BI_ENCODER_FILE,
+    CROSS_ENCODER_FILE,
+    SHIPPED,
+    TrainedMatcher,
+    trained_matcher,
+)
 from kpa_lib.runtime.network import Network
 from kpa_lib.sources.tables import read_table
 from training.calibration import calibrate
 from training.close_calls import close_calls
 from training.labelled import COLUMNS, all_pairs
+from training.recurring import absent_points, recurring_pairs
 from training.train_bi_encoder import train_bi_encoder
 from training.train_cross_encoder import train_cross_encoder
 
-STEPS = ["bi-encoder", "cross-encoder", "correction", "calibration"]
+STEPS = ["bi-encoder", "cross-encoder", "calibration"]
 
 
 def own_pairs(path: Path) -> pd.DataFrame:
@@ -39,27 +46,31 @@ def own_pairs(path: Path) -> pd.DataFrame:
     return pairs.assign(split=held_out.map({True: "calibrate", False: "train"}))
 
 
+def shipped_pairs() -> pd.DataFrame:
+    """All the labelled pairs. A recurring point stays as it is written, since that finds its wordings."""
+    pairs = pd.concat([all_pairs(), recurring_pairs()], ignore_index=True)
+    return pairs[~pairs["key_point"].isin(absent_points())]
+
+
 def main(pairs: Path | None, out: Path | None, steps: list[str]) -> None:
     if pairs and not out:
         raise SystemExit("With --pairs, name a folder with --out.")
     shipped, out = trained_matcher(), out or SHIPPED
-    table = own_pairs(pairs) if pairs else all_pairs()
-    table = table.assign(**{column: table[column].map(shipped.plain) for column in ("premise", "key_point")})
+    table = own_pairs(pairs) if pairs else shipped_pairs()
+    key_points = table["key_point"].where(
+        table["source"] == "recurring", table["key_point"].map(shipped.plain)
+    )
+    table = table.assign(premise=table["premise"].map(shipped.plain), key_point=key_points)
     train = table[table["split"] == "train"]
     bi_encoder, cross_encoder = (
         one if pairs else Network(one.base) for one in (shipped.bi_encoder, shipped.cross_encoder)
     )
     out.mkdir(parents=True, exist_ok=True)
-    confusable, train = train[train["source"] == "confusable"], train[train["source"] != "confusable"]
-    adapter = out / CROSS_ENCODER_FILE
     if "bi-encoder" in steps:
-        train_bi_encoder(train, bi_encoder, out / BI_ENCODER_FILE)
+        train_bi_encoder(train[train["source"] != "confusable"], bi_encoder, out / BI_ENCODER_FILE)
     if "cross-encoder" in steps:
-        train_cross_encoder(train if pairs else close_calls(train), cross_encoder, adapter)
-    if "correction" in steps and not pairs:
-        # The bi-encoder puts any two complaints close together. Earlier pairs guard against forgetting.
-        mixed = pd.concat([confusable, close_calls(train).sample(1800, random_state=0)])
-        train_cross_encoder(mixed, Network(cross_encoder.base, adapter), adapter, rate=3e-4)
+        chosen = train if pairs else close_calls(train, TrainedMatcher(out))
+        train_cross_encoder(chosen, cross_encoder, out / CROSS_ENCODER_FILE)
     if "calibration" in steps:
         calibrate(table[table["split"] == "calibrate"], out)
 

@@ -1,12 +1,14 @@
 """The result of an analysis, and the counting that makes it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from kpa_lib.analysis.cases import best_statements, nearest_as_pairs, statements, with_documents
 from kpa_lib.analysis.groups import shared_group_numbers
 from kpa_lib.analysis.thresholds import MIN_COUNT, resolve_threshold
 
@@ -22,9 +24,9 @@ class Analysis:
 
     Attributes:
         key_points: A row per key point, most prevalent first within its group: `key_point_id`, the grouping
-            columns, `text`, `count`, `share` (of the group's premises), `documents` (where a group can span
-            several), `speaker` and `source_id`. A brief's key points come in `brief_order`, with their
-            `complaint`, `outcome`, `opinion` and `paragraph`.
+            columns, `text`, `count` (its rows in `matches`), `share` (of the group's premises), `documents`
+            (those in `cases`, where a group can span several), `speaker` and `source_id`. A brief's key
+            points come in `brief_order`, with their `complaint`, `outcome`, `opinion` and `paragraph`.
         matches: A row per input premise, in input order: its own columns, `key_point_id`, `score` and
             `relation`, which says whether it `states` or `supports` the key point.
         settings: The method and its settings, `by`, `threshold`, the models and the library version.
@@ -38,6 +40,17 @@ class Analysis:
     """`key_point_id`, `score` and `relation` of each premise's best key point, whatever the threshold."""
     _reserve: pd.DataFrame = field(default_factory=pd.DataFrame)
     """Key points that are not shown: merged ones, and those that a lower threshold may bring back."""
+    _pairs: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """`row`, `key_point_id` and `score` for every key point that a premise may state, not only its best."""
+
+    @cached_property
+    def cases(self) -> pd.DataFrame:
+        """A row per key point, document and speaker that states it.
+
+        It has `key_point_id`, `document`, `speaker`, the best `premise_id`, its `score` and a `citation`.
+        One premise can state several key points.
+        """
+        return best_statements(self._statements, self.matches, self.key_points["key_point_id"])
 
     @property
     def coverage(self) -> float:
@@ -52,7 +65,12 @@ class Analysis:
     def with_threshold(self, threshold: float | str) -> Analysis:
         """The same key points, counted at another threshold. No model runs."""
         settings = self.settings | {"threshold": resolve_threshold(threshold)}
-        return tally(self._premises, self._pool, self._nearest, settings)
+        return tally(self._premises, self._pool, self._nearest, settings, self._pairs)
+
+    @cached_property
+    def _statements(self) -> pd.DataFrame:
+        stated = statements(self.matches, with_merges(self._pairs, self.settings), self.settings["threshold"])
+        return stated[stated["key_point_id"].isin(self.key_points["key_point_id"])]
 
     @property
     def _premises(self) -> pd.DataFrame:
@@ -69,7 +87,7 @@ class Analysis:
         write_report(self, path)
 
     def to_excel(self, path: str | Path) -> None:
-        """Write a workbook with the key points, the matches and the settings."""
+        """Write a workbook with the key points, the cases, the matches and the settings."""
         from kpa_lib.views.sheets import write_excel
 
         write_excel(self, path)
@@ -98,13 +116,18 @@ class Analysis:
 
 
 def tally(
-    premises: pd.DataFrame, pool: pd.DataFrame, nearest: pd.DataFrame, settings: dict[str, Any]
+    premises: pd.DataFrame,
+    pool: pd.DataFrame,
+    nearest: pd.DataFrame,
+    settings: dict[str, Any],
+    pairs: pd.DataFrame | None = None,
 ) -> Analysis:
-    """The `Analysis` of the key points in `pool`, given each premise's nearest.
+    """The `Analysis` of the key points in `pool`, given each premise's nearest and all its `pairs`.
 
-    The counts decide which are shown. One that the user supplied (`settings["supplied"]` lists their ids) is
-    shown whatever its count, and so is a brief's.
+    The counts of documents, and then of premises, decide which are shown. One that the user supplied
+    (`settings["supplied"]` lists their ids) is shown whatever its count, and so is a brief's.
     """
+    pairs = nearest_as_pairs(nearest) if pairs is None else pairs
     by, threshold, best = settings["by"], settings["threshold"], with_merges(nearest, settings)
     target = pd.Index(pool["key_point_id"]).get_indexer(best["key_point_id"])
     if threshold is not None:
@@ -116,16 +139,18 @@ def tally(
     sizes = np.bincount(premise_group, minlength=pool_group.max(initial=0) + 1)[pool_group]
     pool = pool.assign(count=counts, share=counts / np.maximum(sizes, 1))
     if "document" in premises and "document" not in by:
-        documents = premises["document"][matched].groupby(target[matched]).nunique()
-        pool["documents"] = documents.reindex(pool.index, fill_value=0).astype(int)
+        stated = statements(premises, with_merges(pairs, settings), threshold)
+        pool = with_documents(pool, stated.assign(speaker=None) if "speaker" in by else stated)
     pool = pool[[column for column in dict.fromkeys(["key_point_id", *by, *_COLUMNS]) if column in pool]]
 
     supplied = pool["key_point_id"].isin(settings["supplied"]).to_numpy()
     places = brief_order(pool)
-    order = pd.DataFrame({"group": pool_group, "rank": places.fillna(-pool["count"]), "text": pool["text"]})
-    order = order.sort_values(["group", "rank", "text"])
+    documents = pool.get("documents", 0)
+    order = pd.DataFrame({"group": pool_group, "place": places, "documents": -documents, "count": -counts})
+    order = order.assign(text=pool["text"]).sort_values([*order, "text"])
     is_merged = pool["key_point_id"].isin(list(settings.get("merged", ())))
-    eligible = order[(supplied | (places.notna() & ~is_merged) | (counts >= MIN_COUNT))[order.index]]
+    recurs = np.maximum(counts, documents) >= MIN_COUNT
+    eligible = order[(supplied | (places.notna() & ~is_merged) | recurs)[order.index]]
     if limit := settings.get("max_key_points"):
         eligible = eligible.sort_values("group", key=lambda group: ~supplied[group.index], kind="stable")
         eligible = eligible[supplied[eligible.index] | (eligible.groupby("group").cumcount() < limit)]
@@ -134,7 +159,7 @@ def tally(
     matched &= np.isin(target, eligible.index)
     matches = premises.assign(**{name: best[name].where(matched) for name in best})
     key_points, reserve = (pool.loc[order.index[rows]].reset_index(drop=True) for rows in (kept, ~kept))
-    return Analysis(key_points, matches, settings, nearest, reserve)
+    return Analysis(key_points, matches, settings, nearest, reserve, pairs)
 
 
 def brief_order(key_points: pd.DataFrame) -> pd.Series:
@@ -142,6 +167,6 @@ def brief_order(key_points: pd.DataFrame) -> pd.Series:
     return key_points.reindex(columns=["brief_order"])["brief_order"].astype(float)
 
 
-def with_merges(nearest: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
-    """`nearest`, with the id of each merged key point replaced by the id that it counts for."""
-    return nearest.replace({"key_point_id": settings["merged"]}) if settings.get("merged") else nearest
+def with_merges(table: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
+    """`table`, with the id of each merged key point replaced by the id that it counts for."""
+    return table.replace({"key_point_id": settings["merged"]}) if settings.get("merged") else table

@@ -13,12 +13,13 @@ import numpy as np
 import pandas as pd
 
 from kpa_lib.analysis import Analysis
+from kpa_lib.analysis.cases import nearest_as_pairs
 from kpa_lib.runtime.files import replacing
 
 FORMAT = "kpa_lib.analysis"
-VERSION = 1
+VERSION = 2
 
-_TABLES = ("key_points", "matches", "nearest", "reserve")
+_TABLES = ("key_points", "matches", "nearest", "reserve", "pairs")
 _AS_TEXT: dict[str, tuple[type, Callable[[str], Any]]] = {
     # Values that JSON lacks and their own text restores. A subclass comes before its base.
     "float": (float, float),
@@ -37,7 +38,7 @@ _AS_TEXT: dict[str, tuple[type, Callable[[str], Any]]] = {
 
 def save_analysis(result: Analysis, path: str | Path) -> None:
     """Write everything that `load_analysis` needs to give back an equal `Analysis`."""
-    tables = (result.key_points, result.matches, result._nearest, result._reserve)
+    tables = (result.key_points, result.matches, result._nearest, result._reserve, result._pairs)
     saved = {"format": FORMAT, "version": VERSION}
     saved["settings"] = {name: _encode(value) for name, value in result.settings.items()}
     for name, table in zip(_TABLES, tables, strict=True):
@@ -54,13 +55,15 @@ def load_analysis(path: str | Path) -> Analysis:
         raise ValueError(f"{path} is damaged, or is not a saved analysis: {error}") from error
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise ValueError(f"{path} is not a saved analysis. To read a table of premises, use read_premises.")
-    if saved.get("version") != VERSION:
-        versions = f"format version {saved.get('version')!r}, and this kpa_lib reads version {VERSION}"
+    if saved.get("version") not in (1, VERSION):
+        versions = f"format version {saved.get('version')!r}, and this kpa_lib reads versions 1 to {VERSION}"
         raise ValueError(f"{path} has {versions}. If a newer kpa_lib saved it, upgrade.")
     try:
-        key_points, matches, nearest, reserve = map(_decode_table, (saved[name] for name in _TABLES))
+        key_points, matches, nearest, reserve = (_decode_table(saved[name]) for name in _TABLES[:-1])
+        # In version 1 a premise states one key point at most.
+        pairs = nearest_as_pairs(nearest) if saved["version"] == 1 else _decode_table(saved["pairs"])
         settings = {name: _decode(value) for name, value in saved["settings"].items()}
-        return _checked(Analysis(key_points, matches, settings, nearest, reserve))
+        return _checked(Analysis(key_points, matches, settings, nearest, reserve, pairs))
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
         raise ValueError(f"{path} is damaged: {type(error).__name__}: {error}") from error
 
@@ -72,6 +75,8 @@ def _checked(result: Analysis) -> Analysis:
     counts = matched.value_counts().reindex(points["key_point_id"], fill_value=0)
     if counts.tolist() != points["count"].tolist() or counts.sum() != len(matched):
         raise ValueError("the key points' counts disagree with the matches")
+    if not result._pairs[["row", "key_point_id", "score"]]["row"].isin(result.matches.index).all():
+        raise ValueError("a pair refers to a premise that is not there")
     return result
 
 

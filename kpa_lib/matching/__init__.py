@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
+import pandas as pd
 
 from kpa_lib.analysis.thresholds import THRESHOLDS as THRESHOLDS
 from kpa_lib.embedding import DEFAULT_ENCODER, embed
@@ -38,6 +39,7 @@ def best_matches(
 
     The cross-encoder scores key points in the bi-encoder's order, for as long as the next could still win.
     Pairs that the bi-encoder scores under `floor` skip the cross-encoder, and keep that score.
+    With a topic, the key points compete: a lead over the runner-up raises a score.
     `allowed(premise, key_point)`, on positions, can rule out a pair.
     """
     nearest, scores = np.zeros(len(premises), int), np.zeros(len(premises))
@@ -50,6 +52,29 @@ def best_matches(
                     table.best[row, column] = 0
         nearest[block], scores[block] = _choose(table, floor)
     return nearest, scores
+
+
+def every_match(
+    premises: Sequence[str],
+    key_points: Sequence[str],
+    matcher: Matcher = "default",
+    topic: str | None = None,
+    floor: float = LEAST_ESTIMATE,
+) -> pd.DataFrame:
+    """A row for each `text` and `point` (positions) that the bi-encoder scores at `floor` or more.
+
+    Its `score` does not depend on the other key points. A premise's nearest is there in any case.
+    """
+    found = []
+    for start in range(0, len(premises), _BLOCK):
+        table = _Estimates(matcher, premises[start : start + _BLOCK], key_points, topic)
+        is_nearest = table.best.argmax(axis=1)[:, None] == np.arange(len(key_points))
+        rows, columns = np.nonzero((table.best >= floor) | is_nearest)
+        scores = table.best[rows, columns].astype(float)
+        likely = scores >= floor
+        scores[likely] = table.confirm(rows[likely], columns[likely], np.full(likely.sum(), np.nan))
+        found.append(pd.DataFrame({"text": start + rows, "point": columns, "score": scores}))
+    return pd.concat(found, ignore_index=True)
 
 
 def estimate(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -48,9 +49,16 @@ class TrainedMatcher:
         return unit(self.bi_encoder.encode(sentences))
 
     def estimate(self, sentences: list[str], key_points: list[str], topic: str | None) -> np.ndarray:
-        points = self.vectors([self.plain(point) for point in key_points])
+        return self.against(sentences, self.vectors([self.plain(point) for point in key_points]))
+
+    def against(self, sentences: list[str], points: np.ndarray) -> np.ndarray:
+        """`estimate`, given the key points' vectors."""
         slope, intercept = self.calibration["estimate"].tolist()
-        return sigmoid(slope * (self.vectors(sentences) @ points.T) + intercept)
+        return sigmoid(slope * ((self.vectors(sentences) + self._breadth) @ points.T) + intercept)
+
+    def closeness(self, sentences: Iterable[str], key_points: Iterable[str]) -> np.ndarray:
+        """What `estimate` is made from, for each sentence and the key point at the same position."""
+        return ((self.vectors(list(sentences)) + self._breadth) * self.vectors(list(key_points))).sum(axis=1)
 
     def confirm(
         self, pairs: list[tuple[str, str]], estimates: np.ndarray, runners_up: np.ndarray, topic: str | None
@@ -81,10 +89,18 @@ class TrainedMatcher:
 
     @cached_property
     def _head(self) -> dict[str, np.ndarray]:
+        return self._extras(CROSS_ENCODER_FILE)
+
+    @cached_property
+    def _breadth(self) -> np.ndarray:
+        """A broad key point lies further from its premises. Its product with this is added to the cosine."""
+        return self._extras(BI_ENCODER_FILE).get("breadth", np.zeros(1)).astype(np.float32)
+
+    def _extras(self, file: str) -> dict[str, np.ndarray]:
         from safetensors.numpy import load_file
 
         with loading(self.folder):
-            tensors = load_file(self.folder / CROSS_ENCODER_FILE)
+            tensors = load_file(self.folder / file)
         return {name: value.astype(float) for name, value in tensors.items() if "." not in name}
 
 

@@ -1,12 +1,12 @@
-"""Gives each premise its key point, for the methods, `match` and `revise` alike."""
+"""Gives each premise its key points, for the methods, `match` and `revise` alike."""
 
 import numpy as np
+import pandas as pd
 
 from kpa_lib.analysis.thresholds import MIN_COUNT, resolve_threshold
-from kpa_lib.matching import Matcher, best_matches
+from kpa_lib.matching import Matcher, best_matches, every_match
 from kpa_lib.matching.trained import LEAST_ESTIMATE
 from kpa_lib.methods.base import Finding, Group, KeyPoint
-from kpa_lib.methods.default.stock_points import may_count
 
 
 def assign(
@@ -16,32 +16,35 @@ def assign(
     threshold: float | str,
     floor: float = LEAST_ESTIMATE,
 ) -> Finding:
-    """Each premise takes the key point of its best sentence, or the first that it contains, with score 1.
+    """Scores each premise for the key points. Its nearest is its best, or the first that it contains.
 
     A key point with one premise will not be shown, so that premise moves to one that will, if it matches.
     `floor` is as for `best_matches`.
     """
     if not points:
         return Finding.nothing(group, "No key point was supplied for this group.")
-    least = resolve_threshold(threshold)
+    least, pairs = resolve_threshold(threshold), _scored(group, points, matcher, floor)
+    held = [(text, position, 1.0) for position, point in enumerate(points) for text in point.holders]
+    pairs = pd.concat(
+        [pd.DataFrame(held, columns=pairs.columns).astype(pairs.dtypes), pairs], ignore_index=True
+    )
+    pairs = pairs.sort_values("score", ascending=False, kind="stable").drop_duplicates(["text", "point"])
 
-    def best(rows: np.ndarray, offered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        premises, texts = [group.texts[row] for row in rows], [points[one].text for one in offered]
-
-        def allowed(row: int, column: int) -> bool:
-            return not points[offered[column]].stock or may_count(premises[row], texts[column])
-
-        nearest, scores = best_matches(premises, texts, matcher, group.topic, allowed, floor)
-        return offered[nearest], scores
-
-    nearest, scores = best(np.arange(len(group.texts)), np.arange(len(points)))
-    for position, point in reversed(list(enumerate(points))):
-        nearest[list(point.holders)], scores[list(point.holders)] = position, 1
-
-    counts = np.bincount(nearest, group.weights * (scores >= least), len(points))
+    best = pairs.drop_duplicates("text")
+    counts = np.bincount(best["point"], group.weights[best["text"]] * (best["score"] >= least), len(points))
     shown = (counts >= MIN_COUNT) | [point.supplied for point in points]
-    if shown.any() and len(alone := np.flatnonzero(~shown[nearest] & (scores >= least))):
-        second, score = best(alone, np.flatnonzero(shown))
-        moves = score >= least
-        nearest[alone[moves]], scores[alone[moves]] = second[moves], score[moves]
-    return Finding(points, nearest, scores, least)
+    preferred = pairs[shown[pairs["point"]] & (pairs["score"] >= least)]
+    best = pd.concat([preferred, best]).drop_duplicates("text").sort_values("text")
+    nearest, scores = (best[column].to_numpy(copy=True) for column in ("point", "score"))
+    return Finding(points, nearest, scores, least, pairs=pairs[pairs["score"] >= min(floor, least)])
+
+
+def _scored(group: Group, points: list[KeyPoint], matcher: Matcher, floor: float) -> pd.DataFrame:
+    """The pairs of each wording. On one topic key points compete, unless documents are to be counted."""
+    wordings = [(position, text) for position, one in enumerate(points) for text in (one.text, *one.wordings)]
+    owners, texts = np.array([owner for owner, _ in wordings]), [text for _, text in wordings]
+    if group.topic and not group.documents:
+        nearest, scores = best_matches(group.texts, texts, matcher, group.topic, floor=floor)
+        return pd.DataFrame({"text": np.arange(len(nearest)), "point": owners[nearest], "score": scores})
+    pairs = every_match(group.texts, texts, matcher, group.topic, floor)
+    return pairs.assign(point=owners[pairs["point"]])

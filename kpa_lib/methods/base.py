@@ -1,10 +1,12 @@
 """What a method gets and what it returns. Grouping, deduplication and counting are the pipeline's job."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Protocol
 
 import numpy as np
 import pandas as pd
+
+from kpa_lib.names import Names
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,24 @@ class Group:
     structure: pd.DataFrame | None = None
     """For a brief: each text's `position`, `paragraph`, `section`, `complaint`, `article`, `outcome` and
     `opinion`. All but the first are strings, empty where unknown."""
+    documents: list[tuple[int, ...]] | None = None
+    """Where the group spans several documents: those that have each text, by number."""
+    in_award: np.ndarray | None = None
+    """Where the group pools whole judgments: whether each text is about just satisfaction."""
+    parties: Names = Names()
+    """The States and applicants of its cases."""
 
     def take(self, rows: np.ndarray) -> Group:
         """The texts at some positions, as a group."""
-        texts, speakers = [self.texts[row] for row in rows], [self.speakers[row] for row in rows]
-        structure = None if self.structure is None else self.structure.iloc[rows].reset_index(drop=True)
-        return Group(texts, self.weights[rows], speakers, self.topic, self.limit, structure)
+        return replace(
+            self,
+            texts=[self.texts[row] for row in rows],
+            weights=self.weights[rows],
+            speakers=[self.speakers[row] for row in rows],
+            structure=None if self.structure is None else self.structure.iloc[rows].reset_index(drop=True),
+            documents=self.documents and [self.documents[row] for row in rows],
+            in_award=None if self.in_award is None else self.in_award[rows],
+        )
 
 
 @dataclass(frozen=True)
@@ -47,8 +61,8 @@ class KeyPoint:
     """The user wrote it, so it stays even with fewer than two premises."""
     holders: tuple[int, ...] = ()
     """The positions of the premises that contain it."""
-    stock: bool = False
-    """It is one of the default method's stock points, which count a premise only if it passes their check."""
+    wordings: tuple[str, ...] = ()
+    """Other ways to put it. A premise that states any of them counts."""
     brief_order: int | None = None
     """Its place in a brief, from 1. It then stays even if only its source makes it."""
 
@@ -67,6 +81,10 @@ class Finding:
     """What the reader should know: a cap that applied, or why nothing was found."""
     supports: np.ndarray | None = None
     """Whether each text only supports its key point. By default each states it."""
+    pairs: pd.DataFrame = field(
+        default_factory=lambda: pd.DataFrame({"text": [], "point": [], "score": []}, dtype=int)
+    )
+    """`text`, `point` (both positions) and `score`, for each key point that a text may state."""
 
     @classmethod
     def nothing(cls, group: Group, reason: str) -> Finding:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from kpa_lib.analysis import SOURCE_COLUMNS, Analysis
-from kpa_lib.analysis.groups import Grouping
+from kpa_lib.analysis.groups import Grouping, group_numbers
 from kpa_lib.methods import resolve_method
 from kpa_lib.methods.base import Method
 from kpa_lib.methods.checks import checked
-from kpa_lib.pipeline.run import Run, take
+from kpa_lib.pipeline.run import Run, Scored, take
 from kpa_lib.sources.premises import Premises, as_premises
 
 
@@ -39,12 +39,11 @@ def analyze(
     jobs = [partial(method.find, part.group) for part in run.parts]
     run.find(jobs, "Finding key points", getattr(method, "thread_safe", False))
     points, places = _gathered(run)
-    target, scores = run.nearest(places)
+    scored = run.scored(places)
 
     threshold = next((finding.threshold for finding in run.findings if finding.threshold is not None), None)
-    counts = np.bincount(target[scores >= (threshold or 0)], minlength=len(points))
     in_brief = points["brief_order"].notna().to_numpy()
-    ranks = np.argsort(np.argsort(np.where(in_brief, 0, -counts), kind="stable"))
+    ranks = np.argsort(np.lexsort(np.where(in_brief, 0, -_counts(run, scored, threshold, len(points)))))
     ids = pd.array([f"K{rank + 1}" for rank in ranks], dtype="str")
     pool = run.table[run.by].iloc[points["row"]].reset_index(drop=True)
     pool = pool.assign(key_point_id=ids, source_id=take(run.table["premise_id"], points["source"].to_numpy()))
@@ -59,7 +58,15 @@ def analyze(
     settings = {"method": method.name, **{name: getattr(method, name) for name in names}}
     settings |= {"by": run.by, "max_key_points": max_key_points, "threshold": threshold}
     settings["supplied"] = ids[points["supplied"].to_numpy()].tolist()
-    return run.result(pool, target, scores, settings)
+    return run.result(pool.join(points["wordings"]), scored, settings)
+
+
+def _counts(run: Run, scored: Scored, threshold: float | None, points: int) -> np.ndarray:
+    """Each key point's premises and, where a group can span several, its documents."""
+    nearest, pairs = (table[table["score"] >= (threshold or 0)] for table in scored)
+    documents = group_numbers(run.table, ["document"] if "document" in run.table else []).to_numpy()
+    cases = pairs.assign(document=documents[pairs["row"]]).drop_duplicates(["target", "document"])
+    return np.array([np.bincount(table["target"], minlength=points) for table in (nearest, cases)])
 
 
 def _gathered(run: Run) -> tuple[pd.DataFrame, list[np.ndarray]]:
@@ -78,9 +85,9 @@ def _gathered(run: Run) -> tuple[pd.DataFrame, list[np.ndarray]]:
                 if point.source is not None:
                     source = min(part.rows[part.positions == point.source], key=lambda row: str(ids[row]))
                     speaker = speaker or part.group.speakers[point.source]
-                shown = point.text, speaker, point.parent, point.supplied, point.brief_order
+                shown = point.text, speaker, point.parent, point.supplied, point.wordings, point.brief_order
                 points.append((part.rows[0], source, *shown))
         places.append(np.array([place[one.text, one.brief_order] for one in finding.key_points], int))
     types = {"row": int, "source": int, "text": "str", "speaker": "str", "parent": "str", "supplied": bool}
-    types["brief_order"] = "Int64"
+    types |= {"wordings": object, "brief_order": "Int64"}
     return pd.DataFrame(points, columns=list(types)).astype(types), places

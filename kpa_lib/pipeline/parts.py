@@ -1,13 +1,15 @@
 """One group's rows, as a method sees them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from kpa_lib.methods.base import Group
+from kpa_lib.pipeline.exclusions import known_names
 from kpa_lib.sources.premises import STRUCTURE, tidy
 
+_AWARD = r"41(?:, 46)?|50"  # The article on just satisfaction, which was 50 until 1998.
 _NO_ORDER = "There is no brief, since `position` {}. The premises were grouped by meaning."
 
 
@@ -31,7 +33,8 @@ def as_part(table: pd.DataFrame, limit: int | None, may_be_brief: bool) -> Part:
         distinct, positions, weights = np.unique(texts, return_inverse=True, return_counts=True)
         copies = np.split(np.argsort(positions, kind="stable"), np.cumsum(weights)[:-1])
         who = [_agreed(speakers[same]) for same in copies]
-        return Part(Group(list(distinct), weights, who, _agreed(topics), limit), rows, positions, note)
+        group = Group(list(distinct), weights, who, _agreed(topics), limit, parties=known_names(table))
+        return Part(_with_documents(group, table, copies), rows, positions, note)
     cells = table.reindex(columns=["speaker", *STRUCTURE]).apply(_as_strings)
     cells = cells.assign(position=pd.to_numeric(table["position"]).astype(float), text=texts)
     copies_of = cells.groupby(["position", "text", "speaker", *STRUCTURE])
@@ -41,11 +44,28 @@ def as_part(table: pd.DataFrame, limit: int | None, may_be_brief: bool) -> Part:
     return Part(group, rows, copies_of.ngroup().to_numpy())
 
 
+def _with_documents(group: Group, table: pd.DataFrame, copies: list[np.ndarray]) -> Group:
+    """`copies` holds each text's rows. Several documents with `position` are whole judgments."""
+    if "document" not in table or table["document"].nunique() < 2:
+        return group
+    numbers = pd.factorize(_as_strings(table["document"]), sort=True)[0]
+    documents = [tuple(sorted(set(numbers[same].tolist()))) for same in copies]
+    group = replace(group, documents=documents)
+    if not _has_positions(table):
+        return group
+    in_award = _as_strings(table.reindex(columns=["article"])["article"]).str.fullmatch(_AWARD).to_numpy(bool)
+    return replace(group, in_award=np.array([in_award[same].all() for same in copies]))
+
+
 def _is_judgment(table: pd.DataFrame) -> bool:
+    return _has_positions(table) and ("document" not in table or len(set(_as_strings(table["document"]))) < 2)
+
+
+def _has_positions(table: pd.DataFrame) -> bool:
     """A survey's `position` may be a job title."""
-    if "position" not in table or ("document" in table and len(set(_as_strings(table["document"]))) > 1):
-        return False
-    return bool(pd.to_numeric(_as_strings(table["position"]), errors="coerce").notna().any())
+    return (
+        "position" in table and pd.to_numeric(_as_strings(table["position"]), errors="coerce").notna().any()
+    )
 
 
 def _fault_in_order(table: pd.DataFrame) -> str:

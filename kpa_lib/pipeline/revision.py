@@ -2,14 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
 from kpa_lib.analysis import Analysis, brief_order, tally
 from kpa_lib.analysis.groups import group_numbers
 from kpa_lib.analysis.thresholds import MIN_COUNT, THRESHOLDS
 from kpa_lib.matching import Matcher
-from kpa_lib.pipeline.run import Run, take
+from kpa_lib.pipeline.run import Run
 from kpa_lib.pipeline.supplied import match_pool
 
 
@@ -74,23 +73,24 @@ def _renamed(result: Analysis, texts: Mapping[Hashable, str], matcher: Matcher) 
         pool.loc[_children(before, row, settings), "parent"] = new[row]
     changed &= brief_order(pool).isna()
     if not changed.any():
-        return tally(result._premises, pool, result._nearest, settings)
+        return tally(result._premises, pool, result._nearest, settings, result._pairs)
 
     pool.loc[changed, "source_id"] = None
     ids, nearest = pool["key_point_id"][changed], result._nearest.copy()
     own = nearest["key_point_id"].isin(ids).to_numpy()
-    rows = np.flatnonzero(own | result.matches["key_point_id"].isna())
     least = THRESHOLDS["normal"] if settings["threshold"] is None else settings["threshold"]
-    run = Run(result._premises.iloc[rows], settings["by"])
-    target, scores = match_pool(run, pool[changed], matcher, least)
+    others = settings.get("wordings", {})
+    renamed = pool[changed].assign(speaker=None, wordings=[tuple(others.get(one, ())) for one in ids])
+    found = match_pool(Run(result._premises, settings["by"]), renamed, matcher, least).with_ids(ids)
     # Without a threshold every nearest key point counts, so only a match may become one.
-    taken = (scores >= least) | (own[rows] & (settings["threshold"] is not None))
+    taken = (found.nearest["score"] >= least) | (own & (settings["threshold"] is not None))
+    taken &= own | result.matches["key_point_id"].isna()
     nearest.loc[own] = None
-    nearest.loc[rows[taken], "key_point_id"] = take(ids, target[taken])
-    nearest.loc[rows[taken], "score"] = scores[taken]
-    nearest.loc[rows[taken], nearest.columns.intersection(["relation"])] = "states"
+    nearest.loc[taken] = found.nearest.loc[taken, nearest.columns]
+    new = found.pairs[found.pairs["score"] >= (least if settings["threshold"] is None else 0)]
+    pairs = pd.concat([result._pairs[~result._pairs["key_point_id"].isin(ids)], new], ignore_index=True)
     supplied = list(dict.fromkeys([*settings["supplied"], *ids.tolist()]))
-    return tally(result._premises, pool, nearest, settings | {"supplied": supplied})
+    return tally(result._premises, pool, nearest, settings | {"supplied": supplied}, pairs)
 
 
 def _without(result: Analysis, ids: list, head: Hashable | None = None) -> Analysis:
@@ -102,9 +102,8 @@ def _without(result: Analysis, ids: list, head: Hashable | None = None) -> Analy
     leaving, groups = pool["key_point_id"].isin(ids), group_numbers(pool, settings["by"])
     for row in pool.index[leaving] if "parent" in pool else []:
         pool["parent"] = pool["parent"].mask(_children(pool, row, settings), pool["text"])
-    gone = (
-        (pool.index >= len(result.key_points)) & (pool["count"] >= MIN_COUNT) & groups.isin(groups[leaving])
-    )
+    recurs = pool.filter(["count", "documents"]).max(axis=1) >= MIN_COUNT
+    gone = (pool.index >= len(result.key_points)) & recurs & groups.isin(groups[leaving])
 
     merged = settings.pop("merged", {})
     parts = [*ids, *(part for part, into in merged.items() if into in ids)]
@@ -119,7 +118,8 @@ def _without(result: Analysis, ids: list, head: Hashable | None = None) -> Analy
             pool.loc[is_head, "speaker"] = None
     pool = pool[~gone].reset_index(drop=True)
     nearest = result._nearest.where(result._nearest["key_point_id"].isin(pool["key_point_id"]))
-    return tally(result._premises, pool, nearest, settings | ({"merged": merged} if merged else {}))
+    pairs = result._pairs[result._pairs["key_point_id"].isin(pool["key_point_id"])].reset_index(drop=True)
+    return tally(result._premises, pool, nearest, settings | ({"merged": merged} if merged else {}), pairs)
 
 
 def _children(pool: pd.DataFrame, row: int, settings: dict) -> pd.Series:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,29 @@ from kpa_lib.analysis import Analysis, tally
 from kpa_lib.analysis.groups import Grouping, group_numbers, grouping_columns
 from kpa_lib.matching import models_of
 from kpa_lib.methods.base import Finding
-from kpa_lib.pipeline.parts import as_part
+from kpa_lib.pipeline.exclusions import ruled_out
+from kpa_lib.pipeline.parts import Part, as_part
 from kpa_lib.runtime.backend import cores
 from kpa_lib.runtime.cache import remembering
 from kpa_lib.runtime.progress import in_parallel
 from kpa_lib.runtime.version import __version__
 from kpa_lib.sources.premises import make_room, refuse_judgments, tidy
+
+_NO_PAIRS = pd.DataFrame({"row": [], "target": [], "score": []}).astype({"row": int, "target": int})
+
+
+class Scored(NamedTuple):
+    """A `target` is a position among the key points, or -1."""
+
+    nearest: pd.DataFrame
+    """Each row's best `target`, its `score` and its `relation`."""
+    pairs: pd.DataFrame
+    """`row`, `target` and `score` for each key point that a row may state."""
+
+    def with_ids(self, ids: pd.Series) -> Scored:
+        """With `key_point_id` in place of `target`."""
+        tables = (table.assign(target=take(ids, table["target"].to_numpy())) for table in self)
+        return Scored(*(table.rename(columns={"target": "key_point_id"}) for table in tables))
 
 
 class Run:
@@ -32,7 +49,7 @@ class Run:
         self.by = grouping_columns(table, by)
         self.table = make_room(table, ["key_point_id", "score", "relation"])
         self.findings: list[Finding] = []
-        tidied = table.assign(text=tidy(table["text"])).reset_index(drop=True)
+        self.tidied = tidied = table.assign(text=tidy(table["text"])).reset_index(drop=True)
         filled = tidied["text"] != ""
         groups = tidied[filled].groupby(group_numbers(tidied, self.by)[filled])
         self.parts = [as_part(rows, limit, briefs) for _, rows in groups]
@@ -44,20 +61,44 @@ class Run:
         with threadpool_limits(1, "blas"):  # Idle BLAS threads spin, on the cores that the models need.
             self.findings = list(in_parallel(_do, jobs, label, cores() + 1 if thread_safe else None))
 
-    def nearest(self, places: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's nearest key point, or -1, and its score. `places` numbers each finding's key points."""
+    def scored(self, places: list[np.ndarray]) -> Scored:
+        """The findings by row. `places` numbers each finding's key points."""
         target, scores = np.full(len(self.table), -1), np.full(len(self.table), np.nan)
+        supports, pairs = np.zeros(len(target), bool), [_NO_PAIRS]
         for part, finding, place in zip(self.parts, self.findings, places, strict=True):
-            target[part.rows] = np.append(place, -1)[finding.nearest][part.positions]
-            scores[part.rows] = finding.scores[part.positions]
-        return target, np.where(target >= 0, scores.round(6), np.nan)
+            own = self._pairs(part, finding)
+            own["target"] = place[own.pop("point")]
+            best = own.drop_duplicates("row")
+            target[best["row"]], scores[best["row"]] = best["target"], best["score"]
+            if finding.supports is not None:
+                supports[part.rows] = finding.supports[part.positions]
+            pairs.append(own[(own["target"] != target[own["row"]]) | ~supports[own["row"]]])
+        relation = pd.Series(np.where(supports, "supports", "states"), dtype="str").where(target >= 0)
+        nearest = pd.DataFrame({"target": target, "score": scores, "relation": relation})
+        return Scored(nearest, pd.concat(pairs, ignore_index=True))
 
-    def result(self, pool: pd.DataFrame, target: np.ndarray, scores: np.ndarray, settings: dict) -> Analysis:
-        """Count the key points of `pool`, and record the settings and each group's notes."""
+    def _pairs(self, part: Part, finding: Finding) -> pd.DataFrame:
+        """`row`, `point` and `score`, with each row's nearest first. A pair that is ruled out scores 0."""
+        nearest = {"text": np.arange(len(finding.nearest)), "point": finding.nearest, "score": finding.scores}
+        pairs = pd.concat([pd.DataFrame(nearest), finding.pairs]).drop_duplicates(["text", "point"])
+        rows = pd.DataFrame({"text": part.positions, "row": part.rows})
+        pairs = pairs[pairs["point"] >= 0].merge(rows).drop(columns="text").astype({"score": float}).round(6)
+        if part.group.structure is None:
+            premises, points = self.tidied.iloc[pairs["row"]], pairs["point"].to_numpy()
+            out = ruled_out(premises, finding.key_points, points, part.group.parties)
+            pairs = pd.concat([pairs[~out], pairs[out].assign(score=0.0)])
+        return pairs
+
+    def result(self, pool: pd.DataFrame, scored: Scored, settings: dict) -> Analysis:
+        """Count the key points of `pool`, and record their `wordings`, the settings and the notes."""
         models = {"models": models_of(settings["matcher"])} if "matcher" in settings else {}
+        if wordings := {
+            one: others for one, others in pool[["key_point_id", "wordings"]].to_numpy() if others
+        }:
+            settings = settings | {"wordings": wordings}
         settings = {name: _plain(value) for name, value in settings.items()} | models
-        nearest = pd.DataFrame({"key_point_id": take(pool["key_point_id"], target), "score": scores})
-        result = tally(self.table, pool, nearest.assign(relation=self._relations(target)), settings)
+        nearest, pairs = scored.with_ids(pool["key_point_id"])
+        result = tally(self.table, pool, nearest, settings, pairs)
         found = result.matches["key_point_id"].notna().to_numpy()
         notes = []
         for part, finding in zip(self.parts, self.findings, strict=True):
@@ -68,13 +109,6 @@ class Run:
             notes += [f"{label}: {note}" if label else note for note in filter(None, [part.note, *said])]
         record = {"seed": 0, "version": __version__, "seconds": round(perf_counter() - self.started, 2)}
         return replace(result, settings=settings | record | {"notes": notes})
-
-    def _relations(self, target: np.ndarray) -> pd.Series:
-        supports = np.zeros(len(target), bool)
-        for part, finding in zip(self.parts, self.findings, strict=True):
-            if finding.supports is not None:
-                supports[part.rows] = finding.supports[part.positions]
-        return pd.Series(np.where(supports, "supports", "states"), dtype="str").where(target >= 0)
 
 
 def take(ids: pd.Series, positions: np.ndarray) -> Any:
@@ -94,6 +128,8 @@ def _plain(value: Any) -> Any:
         return value.item()
     if value is None or isinstance(value, str | int | float):
         return value
+    if isinstance(value, dict):
+        return {_plain(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     return str(value) if isinstance(value, Path) else getattr(value, "__name__", type(value).__name__)

@@ -39,7 +39,7 @@ def refuse_judgments(table: pd.DataFrame) -> None:
             )
 
 
-def as_table(texts: Premises, what: str, id_column: str) -> pd.DataFrame:
+def as_table(texts: Premises, what: str, id_column: str, unique: bool = True) -> pd.DataFrame:
     """Strings, a Series or a DataFrame as a DataFrame with a `text` column, and sound ids if it has any."""
     if isinstance(texts, str | bytes | dict) or not isinstance(texts, Iterable):
         raise TypeError(
@@ -62,7 +62,7 @@ def as_table(texts: Premises, what: str, id_column: str) -> pd.DataFrame:
         ids = table[id_column]
         if ids.isna().any():
             raise ValueError(f"{id_column} is missing in row {ids.isna().idxmax()} of the {what}.")
-        if repeats := ids[ids.duplicated()].tolist():
+        if repeats := unique and ids[ids.duplicated()].tolist():
             raise ValueError(f"{id_column} must be unique, but {repeats[0]!r} repeats.")
     return table
 

@@ -9,7 +9,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from kpa_lib.views.labels import line
+from kpa_lib.views.labels import line, plural
 from kpa_lib.views.outline import Point
 
 INK, SOFT, RULE = "#1F252C", "#5C636B", "#E3E6EA"
@@ -95,7 +95,11 @@ def plain(value: Any, width: int, lines: int = 1) -> str:
 
 
 def _point_label(point: Point) -> str:
-    details = ", ".join(filter(None, [line(point.group, _GROUP_CHARACTERS), point.details]))
-    above = plain(f"{line(point.parent, _PARENT_CHARACTERS)} ›", _POINT_CHARACTERS) if point.parent else ""
+    documents = plural(point.cases[0], "document") if point.cases else ""
+    said = ": ".join(filter(None, [documents, point.details]))
+    details = ", ".join(filter(None, [line(point.group, _GROUP_CHARACTERS), said]))
+    above = plain(f"{line(point.parent, _PARENT_CHARACTERS)} ›", _POINT_CHARACTERS) * (
+        point.parent not in ("", point.text)
+    )
     below = plain(f"({details})", _POINT_CHARACTERS + len("()")) if details else ""
     return "\n".join(filter(None, [above, plain(point.text, _POINT_CHARACTERS, 3), below]))

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from kpa_lib.analysis.cases import speakers
 from kpa_lib.vocabulary import SPEAKERS
 
 UNKNOWN = "Unknown"
@@ -47,7 +48,7 @@ def speaker_bands(matches: pd.DataFrame) -> tuple[pd.Series, dict[str, str]]:
 
     The usual speakers always have the same colours. Others get those left over, most frequent first.
     """
-    names = matches["speaker"].astype(object).map(speaker_name) if "speaker" in matches else None
+    names = speakers(matches).astype(object).map(speaker_name) if "speaker" in matches else None
     if names is None or not names.any():
         return pd.Series("", matches.index), {"": COLOURS[0]}
     counts = names.replace("", UNKNOWN).value_counts().sort_index()

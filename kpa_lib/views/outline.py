@@ -7,17 +7,21 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from kpa_lib.analysis import Analysis, brief_order
+from kpa_lib.analysis.cases import documents_by_speaker
 from kpa_lib.analysis.citations import citation
 from kpa_lib.analysis.groups import shared_group_numbers
 from kpa_lib.views.brief import headed
 from kpa_lib.views.labels import UNKNOWN, line, missing, plural, speaker_name
+from kpa_lib.views.units import Units
 
 _WIDTH = 100  # Characters in a line of plain text.
 SHORT_CHARACTERS, _SHORT_NOTES, _SHORT_POINTS_PER_GROUP = 300, 5, 4  # For an outline with a limit.
 _LONGEST_BRIEF_POINT = 1000
+_MOST_VOICES = 6
 
 
 @dataclass(frozen=True)
@@ -26,11 +30,17 @@ class Point:
     text: str
     count: int
     share: float
-    details: str  # Who makes the point and in how many documents, as far as that is known.
+    details: str  # Who makes the point, and in how many documents each.
     parent: str
     group: str
     speaker: str
     paragraph: str  # In a brief, such as "§ 41".
+    cases: tuple[int, int] | None  # Its documents and its group's, if the group has several.
+
+    @property
+    def size(self) -> tuple[int, float]:
+        """What it is ranked by, as a number and a share: documents if there are several, or else premises."""
+        return (self.cases[0], self.cases[0] / self.cases[1]) if self.cases else (self.count, self.share)
 
 
 class Part(NamedTuple):
@@ -47,6 +57,12 @@ class Section(NamedTuple):
     is_brief: bool
 
     @property
+    def extent(self) -> str:
+        """Its documents, if key points are counted in those, and its premises."""
+        cases = next((point.cases for point in self.points if point.cases), None)
+        return f"{plural(cases[1], 'document') + ', ' if cases else ''}{plural(self.size, 'premise')}"
+
+    @property
     def points(self) -> list[Point]:
         return [point for part in self.parts for point in part.points]
 
@@ -59,18 +75,35 @@ class Outline(NamedTuple):
 
 def points(result: Analysis, width: int | None = None) -> list[Point]:
     """The rows of `key_points`, ready to show."""
-    shown = []
-    for row in result.key_points.to_dict("records"):
+    shown, sizes, voices = [], _documents_of_groups(result), _voices(result)
+    for row, size in zip(result.key_points.to_dict("records"), sizes, strict=True):
         speaker, paragraph = line(speaker_name(row.get("speaker")), width), line(row.get("paragraph"), width)
         paragraph = f"§ {paragraph}" if paragraph and not missing(row.get("brief_order")) else ""
-        documents = plural(row["documents"], "document") if "documents" in row else ""
-        details = ", ".join(filter(None, [speaker, paragraph or documents]))
+        cases = (row["documents"], size) if size > 1 else None
+        details = ", ".join(filter(None, [speaker, paragraph]))
+        details = line(voices.get(row["key_point_id"]), width) if cases else details
         longest = width if missing(row.get("brief_order")) else width and _LONGEST_BRIEF_POINT
         text, parent = line(row["text"], longest), line(row.get("parent"), width)
         group = line(_label(row, result.settings["by"]), width)
         counted = row["key_point_id"], text, row["count"], row["share"]
-        shown.append(Point(*counted, details, parent, group, speaker, paragraph))
+        shown.append(Point(*counted, details, parent, group, speaker, paragraph, cases))
     return shown
+
+
+def _documents_of_groups(result: Analysis) -> list[int]:
+    """For each key point, how many documents its group has."""
+    if "documents" not in result.key_points:
+        return [1] * len(result.key_points)
+    return Units.of(result, "case").sizes(np.zeros(len(result.matches), int), 1)[:, 0].tolist()
+
+
+def _voices(result: Analysis) -> dict[Any, str]:
+    """Each speaker's own number of documents, such as "Government in 11, Court in 4"."""
+    if "documents" not in result.key_points or "speaker" in result.settings["by"]:
+        return {}
+    own = documents_by_speaker(result._statements).groupby("key_point_id").head(_MOST_VOICES)
+    said = [f"{speaker_name(who)} in {number:,}" for who, number in own[["speaker", "documents"]].to_numpy()]
+    return pd.Series(said, own["key_point_id"], object).groupby(level=0).agg(", ".join).to_dict()
 
 
 def outline(result: Analysis, limit: int | None = None) -> Outline:
@@ -121,7 +154,7 @@ def as_text(result: Analysis, limit: int | None = 30) -> str:
     shown = outline(result, limit)
     lines = [headline(result)]
     for section in shown.sections:
-        lines += ["", f"{section.label} ({plural(section.size, 'premise')})"] if section.label else [""]
+        lines += ["", f"{section.label} ({section.extent})"] if section.label else [""]
         lines += _brief_lines(section) if section.is_brief else _ranked_lines(section)
         if not section.points:
             lines.append("  No key points.")
@@ -133,12 +166,15 @@ def as_text(result: Analysis, limit: int | None = 30) -> str:
 
 
 def _ranked_lines(section: Section) -> Iterator[str]:
+    if any(point.cases for point in section.points):
+        yield "  Documents"
     for parent, under in section.parts:
-        if parent:
+        if parent and under[0].text != parent:
             yield _wrapped("  ", parent)
         for point in under:
             text = f"{point.text} [{point.details}]" if point.details else point.text
-            yield _wrapped(f"{point.count:>6,} {point.share:>4.0%}  {'- ' * bool(parent)}", text)
+            indent = "- " * (parent not in ("", point.text))
+            yield _wrapped("{:>6,} {:>4.0%}  {}".format(*point.size, indent), text)
 
 
 def _brief_lines(section: Section) -> Iterator[str]:
@@ -164,7 +200,7 @@ def headline(result: Analysis) -> str:
 
 def settings(result: Analysis) -> dict[str, str]:
     """The settings in words, apart from the notes."""
-    shown = {name: value for name, value in result.settings.items() if name != "notes"}
+    shown = {name: value for name, value in result.settings.items() if name not in ("notes", "wordings")}
     shown["supplied"] = plural(len(shown.get("supplied", [])), "key point")
     shown |= {name: ", ".join(map(str, value)) for name, value in shown.items() if isinstance(value, list)}
     return {name: line(value) or "none" for name, value in shown.items()}
@@ -181,13 +217,19 @@ def _label(row: Any, by: list[str]) -> str:
 
 
 def _by_parent(ranked: list[Point]) -> list[Point]:
-    """Key points with one parent stand together, and rank by their total."""
+    """Key points with one parent stand together, behind it if it is one of them.
+
+    They rank by their premises in all, or by the documents of the commonest: documents do not add up.
+    """
     totals: Counter[str] = Counter()
     for point in ranked:
-        totals[point.parent] += point.count
+        total = totals[point.parent]
+        totals[point.parent] = max(total, point.size[0]) if point.cases else total + point.count
     if not any(totals):
         return ranked
-    return sorted(ranked, key=lambda p: (-(totals[p.parent] if p.parent else p.count), p.parent))
+    return sorted(
+        ranked, key=lambda p: (-(totals[p.parent] if p.parent else p.size[0]), p.parent, p.text != p.parent)
+    )
 
 
 def _wrapped(lead: str, text: str) -> str:

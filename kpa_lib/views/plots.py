@@ -15,8 +15,10 @@ from kpa_lib.views import canvas
 from kpa_lib.views.labels import COLOURS, GREY, UNKNOWN, line, speaker_bands, speaker_name
 from kpa_lib.views.outline import Point, points
 from kpa_lib.views.subsets import breakdown, contrast
+from kpa_lib.views.units import Units
 
 MAX_ROWS, MAX_COLUMNS, MAX_NODES = 100, 45, 2_000
+_BAR_HEIGHT, _BARS_HEIGHT = 0.5, 0.8  # Of one bar, and of a key point's bars side by side, in rows.
 _WHITE_TEXT_ABOVE = 0.65  # Cells above this share of the largest value are too dark for black text.
 _MAX_LEGEND_LABELS, _MAX_TICK_LABELS = 12, 50  # More would not be legible.
 _MARKERS = "o^DvP"  # The next is taken when the colours run out.
@@ -29,21 +31,35 @@ _COLUMN_CHARACTERS, _DOCUMENT_CHARACTERS, _SHORT_LEGEND_CHARACTERS = 28, 24, 16
 _LEVEL_CHARACTERS_PER_INCH, _MAX_LEVEL_DOCUMENTS = 15, 5  # Beyond these, tick labels are turned.
 
 
-def plot_key_points(result: Analysis, top: int = 12) -> Figure:
-    """The `top` key points with most premises, as bars split by the premises' speakers."""
-    shown = _top(result, top)
-    figure, axes = canvas.point_chart(shown, "Premises")
+def plot_key_points(result: Analysis, top: int = 12, *, unit: str = "premise") -> Figure:
+    """The `top` key points with most premises or cases, as bars for each speaker.
+
+    Premises add up, so their bars are stacked. A case can count for several speakers, so these are not.
+    """
+    units, everyone = Units.of(result, unit), np.zeros(len(result.matches), int)
+    shown, rows = _top(result, top, unit)
+    figure, axes = canvas.point_chart(shown, "Cases" if unit == "case" else "Premises")
     bands, colours = speaker_bands(result.matches)
-    ends, bars = np.zeros(len(shown), int), {}
-    for name, colour in colours.items():
-        counted = result.matches["key_point_id"][bands == name].value_counts()
-        counts = np.array([counted.get(point.id, 0) for point in shown], int)
-        if counts.any():
-            bars[name] = axes.barh(range(len(shown)), counts, 0.5, ends, color=colour, edgecolor="white")
-            ends = ends + counts
-    for row, n in enumerate(ends):
-        axes.annotate(f"{n:,}", (n, row), (4, 0), textcoords="offset points", va="center", size=canvas.SMALL)
-    axes.set_xlim(0, max(ends.max(initial=0), 1) * 1.1)
+    counts = units.counts(pd.Index(list(colours)).get_indexer(bands), len(colours))[rows]
+    if unit == "case":
+        voices, turns = (counts > 0).sum(axis=1, keepdims=True).clip(1), (counts > 0).cumsum(axis=1)
+        height = np.minimum(_BAR_HEIGHT, _BARS_HEIGHT / voices.max(initial=1))
+        offsets, starts = (turns - (voices + 1) / 2) * height, 0 * counts
+    else:
+        height, offsets, starts = _BAR_HEIGHT, 0 * counts, counts.cumsum(axis=1) - counts
+    places = np.arange(len(shown))[:, None] + offsets
+    bars = {
+        name: axes.barh(places[:, n], counts[:, n], height, starts[:, n], color=colour, edgecolor="white")
+        for n, (name, colour) in enumerate(colours.items())
+        if counts[:, n].any()
+    }
+    ends = (starts + counts).max(axis=1, initial=0)
+    for row, total in enumerate(units.counts(everyone, 1)[rows, 0]):
+        label = f"{total:,} in all" if total > ends[row] else f"{total:,}"
+        axes.annotate(
+            label, (ends[row], row), (4, 0), textcoords="offset points", va="center", size=canvas.SMALL
+        )
+    axes.set_xlim(0, max(ends.max(initial=0), 1) * (1.25 if unit == "case" else 1.1))
     axes.locator_params(axis="x", integer=True, nbins=6)
     if any(bars):
         canvas.legend(axes, list(bars.values()), list(bars), min(len(bars), 6))
@@ -51,18 +67,20 @@ def plot_key_points(result: Analysis, top: int = 12) -> Figure:
     return figure
 
 
-def plot_breakdown(result: Analysis, column: str, top: int = 12, *, share: bool = False) -> Figure:
+def plot_breakdown(
+    result: Analysis, column: str, top: int = 12, *, share: bool = False, unit: str = "premise"
+) -> Figure:
     """`breakdown` for the `top` key points, as a shaded table."""
-    shown, table = _top(result, top), breakdown(result, column, share=share)
+    table, (shown, rows) = breakdown(result, column, share=share, unit=unit), _top(result, top, unit)
     if table.shape[1] > MAX_COLUMNS:
         raise ValueError(
             f"{column!r} has {table.shape[1]:,} values, and a plot has room for {MAX_COLUMNS}. "
             "Put them in broader classes, or use the table that breakdown returns."
         )
-    table = table.set_axis(result.key_points["key_point_id"]).loc[[point.id for point in shown]]
+    table = table.iloc[rows]
     name_of = speaker_name if column == "speaker" else line
     names = [canvas.plain(name_of(value), _COLUMN_CHARACTERS) for value in table]
-    measure = "Share of the premises of each" if share else "Premises by"
+    measure = f"Share of the {unit}s of each" if share else f"{unit.title()}s by"
     step = _WIDE_INCHES if len(names) <= _MAX_WIDE_COLUMNS else _NARROW_INCHES
     figure, axes = canvas.point_chart(shown, f"{measure} {column}", _LABEL_INCHES + step * max(len(names), 3))
     cells = table.to_numpy(float)
@@ -83,13 +101,15 @@ def plot_breakdown(result: Analysis, column: str, top: int = 12, *, share: bool 
     return figure
 
 
-def plot_contrast(result: Analysis, column: str, a: Any, b: Any, top: int = 12) -> Figure:
+def plot_contrast(
+    result: Analysis, column: str, a: Any, b: Any, top: int = 12, *, unit: str = "premise"
+) -> Figure:
     """`contrast` for the `top` key points on which the subsets differ most, with the 95% intervals."""
-    table = contrast(result, column, a, b)
+    table = contrast(result, column, a, b, unit=unit)
     table = table.loc[table["difference"].abs().nlargest(_checked_top(top)).index.sort_values()]
     known = {point.id: point for point in points(result)}
     shown = [known[key] for key in table["key_point_id"]]
-    figure, axes = canvas.point_chart(shown, "Difference in share of premises (percentage points)")
+    figure, axes = canvas.point_chart(shown, f"Difference in share of {unit}s (percentage points)")
     palette = speaker_bands(result.matches)[1] if column == "speaker" else {}
     dots, names = [], []
     more_in_a = table["difference"] >= 0
@@ -205,8 +225,11 @@ def _checked_top(top: int) -> int:
     return top
 
 
-def _top(result: Analysis, top: int) -> list[Point]:
-    return sorted(points(result), key=lambda point: -point.count)[: _checked_top(top)]
+def _top(result: Analysis, top: int, unit: str) -> tuple[list[Point], np.ndarray]:
+    """The key points with most of the unit, and their rows in `key_points`."""
+    totals = Units.of(result, unit).counts(np.zeros(len(result.matches), int), 1)[:, 0]
+    rows, known = np.argsort(-totals, kind="stable")[: _checked_top(top)], points(result)
+    return [known[row] for row in rows], rows
 
 
 def _notes(result: Analysis, shown: int, which: str = "most frequent") -> list[str]:

@@ -27,6 +27,7 @@ class _Premise(NamedTuple):
     speaker: str
     band: int
     citation: str
+    number: int
 
 
 def write_report(result: Analysis, path: str | Path) -> None:
@@ -44,9 +45,15 @@ def as_html(result: Analysis, page: bool, **extras: Any) -> str:
     points = [point for section in shown.sections for point in section.points]
     bands, colours = speaker_bands(result.matches)
     numbers = bands.map({name: number for number, name in enumerate(colours)})
-    counts = Counter(zip(result.matches["key_point_id"].tolist(), numbers, strict=True))
+    by_case = [point.id for point in points if point.cases]
+    rows = _evidence(result, by_case)
+    rows = rows.assign(_band=numbers[rows.index].to_numpy(), _row=rows.index)
+    same_case = rows.duplicated([*rows.filter(["key_point_id", "document", "_band"])])
+    units = rows[~(same_case & rows["key_point_id"].isin(by_case))]
+    counts = Counter(zip(units["key_point_id"].tolist(), units["_band"], strict=True))
+    totals = Counter(rows["key_point_id"].tolist())
 
-    rows = result.matches.assign(_band=numbers).sort_values("score", ascending=False, kind="stable")
+    rows = rows.sort_values("score", ascending=False, kind="stable")
     if not page:
         rows = rows[rows["key_point_id"].isin([point.id for point in points])]
         rows = rows.groupby("key_point_id").head(_NOTEBOOK_PREMISES)
@@ -62,12 +69,27 @@ def as_html(result: Analysis, page: bool, **extras: Any) -> str:
         outline=shown,
         colours=colours,
         counts=counts,
-        top_share=max((point.share for point in points), default=0) or 1,
+        totals=totals,
+        top_share=max((point.size[1] for point in points), default=0) or 1,
         premises=premises,
         filters={field: {name: n for n, name in enumerate(names)} for field, names in filters.items()},
         plural=plural,
         **extras,
     )
+
+
+def _evidence(result: Analysis, by_case: list) -> pd.DataFrame:
+    """`matches`, with a further row wherever a premise also states one of these key points."""
+    matches = result.matches
+    stated = result._statements[result._statements["key_point_id"].isin(by_case)].set_index("row")
+    further = stated[
+        stated["key_point_id"].to_numpy(object)
+        != matches["key_point_id"].to_numpy(object, na_value=None)[stated.index]
+    ]
+    also = matches.iloc[further.index].assign(
+        **{name: further[name].array for name in ("key_point_id", "score")}
+    )
+    return pd.concat([matches[matches["key_point_id"].notna() | ~matches.index.isin(also.index)], also])
 
 
 def _premise(row: dict[str, Any], width: int | None) -> _Premise:
@@ -78,4 +100,5 @@ def _premise(row: dict[str, Any], width: int | None) -> _Premise:
     score = "" if pd.isna(row["score"]) else f"score {row['score']:.2f}"
     relation = "supports" if row.get("relation") == "supports" else ""
     citation = " · ".join(filter(None, [speaker, document, place, section, relation, score]))
-    return _Premise(line(row["text"], width), document or UNKNOWN, speaker or UNKNOWN, row["_band"], citation)
+    shown = line(row["text"], width), document or UNKNOWN, speaker or UNKNOWN
+    return _Premise(*shown, row["_band"], citation, row["_row"])

@@ -21,10 +21,11 @@ _FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)\s*[-+=@]")
 
 
 def write_excel(result: Analysis, path: str | Path) -> None:
-    """Three sheets: the key points, the premises with their key points, and the settings and notes."""
+    """The key points, the premises with their key points, the settings and notes, and any cases."""
     rows = [*settings(result).items(), *(("note", note) for note in result.settings.get("notes", []))]
     listed, matches = pd.DataFrame(rows, columns=["setting", "value"]), _with_key_points(result)
-    write_workbook({"Key points": result.key_points, "Matches": matches, "Settings": listed}, path)
+    sheets = {"Key points": result.key_points, "Matches": matches, "Settings": listed}
+    write_workbook(sheets | ({"Cases": _cases(result)} if "document" in result.matches else {}), path)
 
 
 def write_csv(result: Analysis, path: str | Path) -> None:
@@ -93,6 +94,13 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any, style: Any) -> No
             sheet.write_rich_string(row, column, text[0], text[1], text[2:], style)
         else:
             sheet.write_string(row, column, text, style)
+
+
+def _cases(result: Analysis) -> pd.DataFrame:
+    """`cases`, with the texts of the key point and of the premise."""
+    point = result.key_points.set_index("key_point_id")["text"].reindex(result.cases["key_point_id"])
+    premise = result.matches.set_index("premise_id")["text"].reindex(result.cases["premise_id"])
+    return result.cases.assign(key_point=point.to_numpy(), text=premise.to_numpy())
 
 
 def _with_key_points(result: Analysis) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Who says what: each key point's premises, split by one of the premises' columns."""
+"""Who says what: each key point's premises or cases, split by one of the premises' columns."""
 
 from typing import Any, NamedTuple
 
@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from kpa_lib.analysis import Analysis
-from kpa_lib.analysis.groups import check_single_values, group_numbers, shared_group_numbers
+from kpa_lib.analysis.groups import group_numbers
 from kpa_lib.views.labels import UNKNOWN
+from kpa_lib.views.units import Units, values_of
 
 _QUANTILE = 0.975  # A two-sided 95% interval.
 _EPSILON = 1e-15  # A smaller divisor is zero but for rounding.
@@ -19,58 +20,63 @@ class _Share(NamedTuple):
 
     counts: np.ndarray
     share: np.ndarray
-    sizes: np.ndarray  # Its premises in each document that has any.
-    others: float  # How many others share the average premise's document.
+    sizes: np.ndarray  # Its units in each document that has any.
+    others: float  # How many others share the average unit's document.
     residuals: np.ndarray  # Observed less expected share, by document (row) and key point (column).
-    icc: np.ndarray  # The intraclass correlation: how alike the premises of one document are.
+    icc: np.ndarray  # The intraclass correlation: how alike the units of one document are.
 
 
-def breakdown(result: Analysis, column: str, *, share: bool = False) -> pd.DataFrame:
-    """A row per key point and a column per value of `column`, holding the number of premises.
+def breakdown(result: Analysis, column: str, *, share: bool = False, unit: str = "premise") -> pd.DataFrame:
+    """A row per key point and a column per value of `column`, holding the number of premises or of cases.
 
-    With `share=True`, a cell is instead the share of that value's premises (within the key point's group)
-    that make the point, so that values with many premises and with few can be compared.
+    Args:
+        column: Any column of the premises, or `"year"` where they have a `date`.
+        share: Divide by all the premises or cases that have the value, within the key point's group.
+        unit: `"premise"`, or `"case"` for the documents in which a premise with the value states the point.
     """
-    codes, values = pd.factorize(_column(result, column), sort=True, use_na_sentinel=False)
-    target, premise_group, point_group = _positions(result)
-    cells = _crosstab(target, codes, (len(point_group), len(values)))
+    codes, values = pd.factorize(values_of(result, column), sort=True, use_na_sentinel=False)
+    units = Units.of(result, unit)
+    cells = units.counts(codes, len(values))
     if share:
-        group_count = np.append(premise_group, point_group).max() + 1
-        sizes = _crosstab(premise_group, codes, (group_count, len(values)))[point_group]
+        sizes = units.sizes(codes, len(values))
         cells = cells / np.where(sizes > 0, sizes, np.nan)
     names = pd.Index([UNKNOWN if pd.isna(value) else value for value in values], name=column)
     return pd.DataFrame(cells, pd.MultiIndex.from_frame(_key_point_columns(result)), names)
 
 
-def contrast(result: Analysis, column: str, a: Any, b: Any) -> pd.DataFrame:
+def contrast(result: Analysis, column: str, a: Any, b: Any, *, unit: str = "premise") -> pd.DataFrame:
     """How much more often one subset of the premises makes each key point than another.
 
     `a` and `b` are each a value of `column`, or a list of values. The result has `count_a`, `share_a`,
     `count_b`, `share_b`, their `difference`, and its 95% interval from `low` to `high`. Where a subset spans
     several documents, the interval allows for premises of one document being alike. Key points whose group
-    lacks either subset are left out.
+    lacks either subset are left out. `column` and `unit` are as for `breakdown`.
     """
     in_a, in_b = (_subset(result, column, values) for values in (a, b))
     if (in_a & in_b).any():
         raise ValueError(f"The subsets {a!r} and {b!r} overlap.")
-    target, premise_group, point_group = _positions(result)
-    shared = np.intersect1d(premise_group[in_a], premise_group[in_b])
+    units = Units.of(result, unit)
+    in_a, in_b = in_a & (units.unit >= 0), in_b & (units.unit >= 0)
+    shared = np.intersect1d(units.group[in_a], units.group[in_b])
     if not len(shared):
         raise ValueError(f"No group has both {a!r} and {b!r}, so they share no key point. Use by=None.")
     documents = group_numbers(result.matches, ["document"] if "document" in result.matches else []).to_numpy()
     tables = []
     for group in shared:
-        points, rows = np.flatnonzero(point_group == group), premise_group == group
-        local, sources = pd.Index(points).get_indexer(target[rows]), pd.factorize(documents[rows])[0]
-        one, two = (_share(local, sources, side[rows], len(points)) for side in (in_a, in_b))
+        points, rows = np.flatnonzero(units.point_group == group), units.group == group
+        sources = np.full(len(rows), -1)
+        sources[rows], found = pd.factorize(documents[rows])
+        own = units.of_points(points)
+        one, two = (_share(own, np.where(side, sources, -1), len(found)) for side in (in_a, in_b))
         tables.append(pd.DataFrame(_difference(one, two), points))
     table = _key_point_columns(result).join(pd.concat(tables), how="inner")
     return table.sort_values("difference", ascending=False, kind="stable", ignore_index=True)
 
 
-def _share(target: np.ndarray, documents: np.ndarray, side: np.ndarray, points: int) -> _Share:
-    counts = _crosstab(target[side], documents[side], (points, documents.max() + 1)).T
-    sizes = np.bincount(documents[side], minlength=len(counts))
+def _share(units: Units, documents: np.ndarray, total: int) -> _Share:
+    """`documents` numbers the document of each premise in the subset, and is -1 for any other premise."""
+    counts, rows = units.counts(documents, total).T, np.flatnonzero(documents >= 0)
+    sizes = np.bincount(documents[rows][np.unique(units.unit[rows], return_index=True)[1]], minlength=total)
     size, clusters = sizes.sum(), np.count_nonzero(sizes)
     share = counts.sum(axis=0) / size
     residuals = (counts - np.outer(sizes, share)) / size * (clusters > 1)
@@ -111,19 +117,6 @@ def _ratio(top: np.ndarray, bottom: np.ndarray | float) -> np.ndarray:
     return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > _EPSILON)
 
 
-def _crosstab(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    """How often each row number meets each column number. Row -1 is left out."""
-    counts = np.zeros(shape, int)
-    np.add.at(counts, (rows[rows >= 0], columns[rows >= 0]), 1)
-    return counts
-
-
-def _positions(result: Analysis) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each premise's row in `key_points` (or -1), each premise's group, and each key point's group."""
-    target = pd.Index(result.key_points["key_point_id"]).get_indexer(result.matches["key_point_id"])
-    return target, *shared_group_numbers(result.matches, result.key_points, result.settings["by"])
-
-
 def _key_point_columns(result: Analysis) -> pd.DataFrame:
     """The columns that tell a reader which key point a row is about."""
     points = result.key_points
@@ -131,15 +124,8 @@ def _key_point_columns(result: Analysis) -> pd.DataFrame:
     return points[list(dict.fromkeys(["key_point_id", *result.settings["by"], "text", *extras]))]
 
 
-def _column(result: Analysis, column: str) -> pd.Series:
-    if column not in result.matches:
-        raise ValueError(f"The premises have no column {column!r}. Theirs are {list(result.matches)}.")
-    check_single_values(result.matches, column)
-    return result.matches[column]
-
-
 def _subset(result: Analysis, column: str, wanted: Any) -> np.ndarray:
-    values = _column(result, column)
+    values = values_of(result, column)
     chosen = values.isin(wanted if pd.api.types.is_list_like(wanted) else [wanted]).to_numpy(bool)
     if not chosen.any():
         known = values.dropna().drop_duplicates().head(_VALUES_IN_ERROR).tolist()

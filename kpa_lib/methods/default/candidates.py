@@ -10,16 +10,17 @@ from kpa_lib.claims import Claim, as_sentence, claims
 from kpa_lib.matching import Matcher, estimate, pair_scores
 from kpa_lib.methods.base import Group, KeyPoint
 from kpa_lib.methods.candidates import much_repeated
-from kpa_lib.methods.default.stock_points import may_count, stock_points_near
+from kpa_lib.methods.default.generality import general, without_formulas
+from kpa_lib.methods.default.hierarchy import parent_of
+from kpa_lib.methods.default.stock_points import stock_points, stock_points_near
 from kpa_lib.shortening import shortenings
 from kpa_lib.usability import usability
 
 PLAUSIBLE = 0.3  # Pairs that the bi-encoder scores under this skip the cross-encoder.
 _USABLE = 0.7  # `training/train_usability.py` prints what it keeps.
 _FULL_MERIT_WORDS = 16  # A longer candidate loses merit.
+_STOCK_MERIT = 0.8  # Unless a point has to stand for several documents, their own words are better.
 _STATED = 0.8  # A stock point needs a premise that makes it with this probability.
-_NEAREST_CHOSEN = 3  # The chosen points that a candidate is checked against.
-_MUTUAL = 0.9  # Two points are the same if their scores in both directions add up to this.
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Candidates:
     matcher: Matcher
     threshold: float
     same: float
-    """A candidate that makes a chosen point with this probability only repeats it."""
+    """A candidate that makes a chosen point with this probability only repeats it, or is a variant."""
 
     @classmethod
     def of(cls, group: Group, matcher: Matcher, threshold: float, same: float) -> Candidates:
@@ -40,6 +41,8 @@ class Candidates:
         # "They submit that" cannot be dropped if nothing says who they are.
         attributed = [(row, claim) for row, claim in said if speaker_of(claim, group.speakers[row]) != ""]
         points = _points(group, [(form, *one) for one in attributed for form in shortenings(one[1].text)])
+        allowed = set(general([point.text for point in points], group))
+        points = [point for point in points if point.text in allowed]
         scored = zip(points, usability([point.text for point in points]), strict=True)
         found = {point.text: (point, score) for point, score in scored if score >= _USABLE}
 
@@ -53,45 +56,56 @@ class Candidates:
                 found[text] = replace(point, text=text), _USABLE
 
         merits = {text: _merit(text, score) for text, (_, score) in found.items()}
-        merits |= dict.fromkeys(stock_points_near([claim.text for _, claim in said]) if said else [], 1.0)
-        points = [found[text][0] if text in found else KeyPoint(text, stock=True) for text in merits]
-        return cls(group, points, np.array([*merits.values()]), matcher, threshold, same)
+        stock_merit = 1.0 if group.documents else _STOCK_MERIT
+        merits |= dict.fromkeys(
+            stock_points_near([claim.text for _, claim in said]) if said else [], stock_merit
+        )
+        texts = without_formulas(general(list(merits), group), group)
+        points = [found[text][0] if text in found else KeyPoint(text) for text in texts]
+        return cls(group, points, np.array([merits[text] for text in texts]), matcher, threshold, same)
 
     def estimates(self) -> np.ndarray:
         """A quick score for each premise (row) and candidate (column)."""
-        texts = self.group.texts
-        scores = estimate(texts, [point.text for point in self.points], self.matcher, self.group.topic)
-        stock = np.array([point.stock for point in self.points])
-        for row, column in np.argwhere((scores >= PLAUSIBLE) & stock):
-            scores[row, column] *= may_count(texts[row], self.points[column].text)
-        return scores
+        return estimate(self.group.texts, self._texts(), self.matcher, self.group.topic)
 
     def confirm(self, candidate: int, premises: np.ndarray) -> np.ndarray:
         """The full score of each premise, or 0 where it does not match."""
         point, texts = self.points[candidate].text, [self.group.texts[row] for row in premises]
         scores = pair_scores(texts, [point] * len(texts), self.matcher, self.group.topic)
-        stated = not self.points[candidate].stock or (scores >= _STATED).any()
+        stated = bool(self.points[candidate].holders) or (scores >= _STATED).any()
         return scores * (scores >= self.threshold) * stated
 
-    def repeats(self, candidate: int, chosen: list[int]) -> bool:
-        """Whether it is all but contained in a chosen point, or each of the two makes the other."""
-        point, others = self.points[candidate].text, [self.points[other].text for other in chosen]
-        near = estimate([point], others, self.matcher)[0] if others else np.empty(0)
-        for other in np.argsort(-near, kind="stable")[: min(_NEAREST_CHOSEN, (near >= PLAUSIBLE).sum())]:
-            (forward,) = pair_scores([point], [others[other]], self.matcher)
-            if forward >= self.same:
-                return True
-            if (
-                forward >= PLAUSIBLE
-                and forward + pair_scores([others[other]], [point], self.matcher) >= _MUTUAL
-            ):
-                return True
-        return False
+    def parent(self, candidate: int, chosen: list[int]) -> int | None:
+        """The chosen point that it comes under, if any."""
+        heads = self._texts(chosen)
+        parent = parent_of(self.points[candidate].text, heads, self.matcher, self.same)
+        return None if parent is None else chosen[heads.index(parent)]
+
+    def is_variant(self, candidate: int, heads: list[int]) -> bool:
+        """Whether it comes under one of these points, and is not just another wording of it."""
+        text = self.points[candidate].text
+        parent = parent_of(text, self._texts(heads), self.matcher)
+        return parent is not None and not parent_of(parent, [text], self.matcher, self.same)
+
+    def near(self, heads: list[int]) -> np.ndarray:
+        """Which of the other candidates may be variants of these."""
+        texts, general_texts = self._texts(), self._texts(heads)
+        near = estimate(texts, general_texts, self.matcher).max(axis=1) >= PLAUSIBLE
+        near |= [text in stock_points() and stock_points()[text].parent in general_texts for text in texts]
+        near[heads] = False
+        return near
+
+    def _texts(self, candidates: list[int] | None = None) -> list[str]:
+        return [
+            self.points[one].text for one in (range(len(self.points)) if candidates is None else candidates)
+        ]
 
 
 def speaker_of(claim: Claim, known: str | None) -> str | None:
     """A party that the sentence names comes before the `speaker` column, and that before any guess."""
-    return (known or claim.speaker) if claim.speaker in (None, "", "court") else claim.speaker
+    if known == "judge" or claim.speaker in (None, "", "court"):
+        return known or claim.speaker
+    return claim.speaker
 
 
 def _points(group: Group, forms: list[tuple[str, int, Claim]]) -> list[KeyPoint]:

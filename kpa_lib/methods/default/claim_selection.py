@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
+from statistics import mode
 from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 
 from kpa_lib.analysis.thresholds import THRESHOLDS, resolve_threshold
 from kpa_lib.claims import claims
@@ -25,8 +27,8 @@ SAMPLE = 6000  # The most premises that key points are chosen from. All are matc
 _SMALL_GROUP, _SMALL_GROUP_FLOOR = 15, 0.1
 _PREMISES_PER_POINT, _FEWEST_POINTS, _MOST_POINTS = 4, 3, 15
 _LARGE_GROUP, _MOST_POINTS_IF_LARGE = 500, 40
-# The factor on the number of key points, and the score from which a claim only repeats a chosen one.
-_GRANULARITY = {"broad": (0.5, 0.4), "normal": (1, 0.85), "fine": (2, 0.95)}
+# The factor on the number of key points, and the score from which a claim comes under a chosen one.
+_GRANULARITY = {"broad": (0.5, 0.35), "normal": (1, 0.6), "fine": (2, 0.6)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +39,9 @@ class ClaimSelection(CheckedSettings):
     other group the claims are chosen to cover the most premises without overlap.
 
     Args:
-        granularity: `"broad"` for fewer, wider key points, or `"fine"` for more, narrower ones.
-        hierarchy: Give each key point a `parent`: the more general key point that it comes under, or itself.
+        granularity: `"broad"` for fewer, wider key points, or `"fine"` for their variants too.
+        hierarchy: Add variants, and give each key point a `parent`: the general one that it comes under, or
+            itself.
         keep: Key points of your own, which every group keeps. The rest are discovered.
         generator: A sequence-to-sequence model, or a function from prompt to answer, that rewords the key
             points. A rewording that is not faithful to the premises is turned down.
@@ -63,7 +66,7 @@ class ClaimSelection(CheckedSettings):
     def find(self, group: Group) -> Finding:
         finding = self._pooled(group) if group.structure is None else self._brief(group)
         if self.hierarchy and finding.key_points:
-            finding = replace(finding, key_points=with_parents(finding.key_points, self.matcher))
+            finding = _nested(finding, with_parents(finding.key_points, self.matcher))
         return (
             self._reworded(group, finding, self.generator)
             if self.generator and finding.key_points
@@ -93,20 +96,28 @@ class ClaimSelection(CheckedSettings):
         finding = assign(group, points, self.matcher, self.threshold, floor)
         # The cross-encoder has not seen the weakest pairs, so no later threshold may count them.
         finding.nearest[finding.scores < min(PLAUSIBLE, resolve_threshold(self.threshold))] = -1
+        if group.in_award is not None:
+            finding = _without(finding, group.in_award)
         points = [_with_speaker(*pair, group) for pair in zip(points, _members(finding), strict=True)]
         return replace(finding, key_points=points)
 
     def _select(self, group: Group) -> list[KeyPoint]:
         (factor, same), threshold = _GRANULARITY[self.granularity], resolve_threshold(self.threshold)
+        factor *= 2 if self.hierarchy else 1
         limit = (group.limit or _usual_limit(int(group.weights.sum()), factor)) - len(self.keep)
         points = [KeyPoint(text, supplied=True) for text in self.keep]
         rows = _sample(group)
         if points:
             rows = rows[assign(group.take(rows), points, self.matcher, threshold).scores < threshold]
         found = Candidates.of(group.take(rows), self.matcher, threshold, same)
-        for best in cover(found, limit) if found.points else []:
+        with_variants = self.hierarchy or self.granularity == "fine"
+        chosen = cover(found, limit, with_variants) if found.points and limit > 0 else {}
+        for best, gathered in chosen.items():
             own = tuple(rows[list(found.points[best].holders)].tolist())
-            points.append(replace(found.points[best], source=min(own, default=None), holders=own))
+            others = tuple(found.points[one].text for one in gathered if one not in chosen)
+            points.append(
+                replace(found.points[best], source=min(own, default=None), holders=own, wordings=others)
+            )
         return points
 
     def _reworded(self, group: Group, finding: Finding, generator: Generator) -> Finding:
@@ -140,15 +151,33 @@ def _usual_limit(premises: int, factor: float) -> int:
 def _sample(group: Group) -> np.ndarray:
     """The texts to choose from: all of a small group; of a large one, the most repeated and a seeded draw."""
     draw = np.random.default_rng(0).random(len(group.texts)) / group.weights
-    return np.sort(np.argsort(draw, kind="stable")[:SAMPLE])
+    rows = np.argsort(draw, kind="stable")
+    return np.sort((rows if group.in_award is None else rows[~group.in_award[rows]])[:SAMPLE])
+
+
+def _without(finding: Finding, texts: np.ndarray) -> Finding:
+    """The marked texts count for no key point but the user's own."""
+    is_found, pairs = np.array([not point.supplied for point in finding.key_points]), finding.pairs
+    nearest = np.where(texts & is_found[finding.nearest], -1, finding.nearest)
+    return replace(finding, nearest=nearest, pairs=pairs[~(texts[pairs["text"]] & is_found[pairs["point"]])])
+
+
+def _nested(finding: Finding, points: list[KeyPoint]) -> Finding:
+    """A premise that states a variant states its parent too."""
+    texts, pairs = [point.text for point in points], finding.pairs
+    parents = np.array([texts.index(point.parent or point.text) for point in points])
+    pairs = pd.concat([pairs, pairs.assign(point=parents[pairs["point"]])]).sort_values(
+        "score", ascending=False, kind="stable"
+    )
+    return replace(finding, key_points=points, pairs=pairs)
 
 
 def _with_speaker(point: KeyPoint, members: np.ndarray, group: Group) -> KeyPoint:
-    """A stock point is made by the first of its premises, best first, whose speaker is known."""
-    if not point.stock:
+    """A stock point is made by the commonest known speaker of its premises."""
+    if point.holders or point.supplied:
         return point
     speakers = (speaker_of(one, group.speakers[row]) for row in members for one in claims(group.texts[row]))
-    return replace(point, speaker=next(filter(None, speakers), None))
+    return replace(point, speaker=mode([*filter(None, speakers)] or [None]))
 
 
 def _members(finding: Finding) -> list[np.ndarray]:

@@ -1,30 +1,38 @@
-"""Arranges key points in two levels."""
+"""Which key point is a variant of which."""
 
 from dataclasses import replace
 
-from kpa_lib.embedding import embed
-from kpa_lib.matching import Matcher, pair_scores
-from kpa_lib.methods.base import KeyPoint
+import numpy as np
 
-_SAME_SUBJECT = 0.45  # A cosine of the stock encoder, which is blind to sides.
-_SAME_SIDE = 0.15  # A match score. A point's opposite scores less.
+from kpa_lib.matching import Matcher, estimate, pair_scores
+from kpa_lib.methods.base import KeyPoint
+from kpa_lib.methods.default.stock_points import stock_points
+
+_VARIANT = 0.3  # A point that makes another with this probability is nested under it.
+_POSSIBLE, _NEAREST = 0.15, 3  # The cross-encoder sees so many of the points from that estimate.
 _OPPONENTS = {"applicant", "government"}
 
 
+def parent_of(text: str, heads: list[str], matcher: Matcher, least: float = _VARIANT) -> str | None:
+    """The one of `heads` that a point comes under: as the stock points say, or the one that it makes best."""
+    if text in stock_points() and stock_points()[text].parent in heads:
+        return stock_points()[text].parent
+    quick = estimate([text], heads, matcher)[0] if heads else np.empty(0)
+    near = [heads[one] for one in np.argsort(-quick, kind="stable")[:_NEAREST] if quick[one] >= _POSSIBLE]
+    scores = pair_scores([text] * len(near), near, matcher)
+    return near[scores.argmax()] if any(scores >= least) else None
+
+
 def with_parents(points: list[KeyPoint], matcher: Matcher) -> list[KeyPoint]:
-    """Gives each key point, widest first, an earlier one on its subject and its side, or else itself."""
-    vectors = embed(point.text for point in points)
+    """Gives each key point, widest first, an earlier one on its side that it comes under, or else itself."""
     placed: list[KeyPoint] = []
-    for point, vector in zip(points, vectors, strict=True):
-        near = [
+    for point in points:
+        heads = [
             head.text
-            for head, cosine in zip(placed, vectors @ vector, strict=False)
+            for head in placed
             if head.parent == head.text
-            and cosine >= _SAME_SUBJECT
             and {head.speaker, point.speaker} != _OPPONENTS
             and (head.speaker == point.speaker or not point.brief_order)
         ]
-        scores = pair_scores([point.text] * len(near), near, matcher)
-        parent = near[scores.argmax()] if any(scores >= _SAME_SIDE) else point.text
-        placed.append(replace(point, parent=parent))
+        placed.append(replace(point, parent=parent_of(point.text, heads, matcher) or point.text))
     return placed

@@ -11,15 +11,22 @@ let points; // Read from the page at the first search, so that opening it costs 
 function index() {
   let heading;
   return all("details").map((node) => {
-    if (node.previousElementSibling?.tagName === "H3") heading = node.previousElementSibling;
+    const previous = node.previousElementSibling;
+    if (previous && !previous.classList.contains("kpa-child")) heading = previous;
     const parent = node.classList.contains("kpa-child") ? heading : null;
+    const title = parent?.querySelector(".kpa-text") ?? parent;
+    const byCase = node.classList.contains("kpa-cases");
     return {
       node,
       parent,
-      text: fold([parent, node.querySelector(".kpa-text")].map((part) => part?.textContent ?? "").join(" ")),
+      text: fold([title, node.querySelector(".kpa-text")].map((part) => part?.textContent ?? "").join(" ")),
       count: node.querySelector("b"),
       bands: all(".kpa-bar i", node),
-      premises: all("li", node).map((item) => ({ item, text: fold(item.firstChild.textContent) })),
+      premises: all("li", node).map((item) => ({
+        item,
+        text: fold(item.firstChild.textContent),
+        unit: byCase ? item.dataset.document : item,
+      })),
     };
   });
 }
@@ -31,23 +38,23 @@ function filter() {
   const chosen = selects.filter((select) => select.value);
   const active = words.length + chosen.length > 0;
   const found = (text) => words.every((word) => text.includes(word));
-  let total = 0;
+  const listed = new Set();
+  const units = (premises) => new Set(premises.map(({ unit }) => unit)).size;
   for (const point of points) {
     const named = found(point.text);
-    const bands = {};
-    let shown = 0;
-    for (const { item, text } of point.premises) {
+    const kept = point.premises.filter(({ item, text }) => {
       const keep = (named || found(text)) && chosen.every(({ name, value }) => item.dataset[name] === value);
       if (item.hidden === keep) item.hidden = !keep;
-      if (keep) bands[item.dataset.band] = (bands[item.dataset.band] ?? 0) + 1;
-      shown += keep;
-    }
-    for (const band of point.bands) band.style.setProperty("--kpa-count", bands[band.dataset.band] ?? 0);
-    const size = point.premises.length;
+      if (keep) listed.add(item.dataset.row);
+      return keep;
+    });
+    const bands = Object.groupBy(kept, ({ item }) => item.dataset.band);
+    for (const band of point.bands) band.style.setProperty("--kpa-count", units(bands[band.dataset.band] ?? []));
+    const [shown, size] = [units(kept), units(point.premises)];
     point.count.textContent = shown < size ? `${number(shown)} of ${number(size)}` : number(size);
     point.node.hidden = !shown && !(named && !chosen.length);
-    total += shown;
   }
+  const total = listed.size;
   const visible = points.filter((point) => !point.node.hidden);
   const holders = new Set(visible.flatMap((point) => [point.parent, point.node.parentNode]));
   for (const holder of all("section, h3")) holder.hidden = active && !holders.has(holder);
